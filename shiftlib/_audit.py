@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from shiftlib._display import MOST_LEFT_OUT, level_text, p_text, percent, rounded, span
-from shiftlib._models import MODELS, Model
-from shiftlib._rates import ROUNDING, WITHIN_CELL, conditional, resized
-from shiftlib._small_counts import one_more_row, source_row_shares
+from shiftlib._tables.models import MODELS, Model
+from shiftlib._tables.rates import ROUNDING, WITHIN_CELL, conditional, resized
+from shiftlib._tables.small_counts import one_more_row, source_row_shares
 from shiftlib.errors import ShiftError
 from shiftlib.problem import Problem
 from shiftlib.resampling import RESAMPLES, refits

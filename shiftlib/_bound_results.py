@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shiftlib._cells import absorbed_note
 from shiftlib._display import level_text, percent, rounded, span
+from shiftlib._tables.cells import absorbed_note
 
 Ranges = dict[str, tuple[float, float] | None]  # each model's lowest and highest risk, if it fits
 

@@ -9,9 +9,9 @@ from scipy import sparse
 from shiftlib._audit import Audit
 from shiftlib._input import arguments, tables
 from shiftlib._input.arguments import Labels
-from shiftlib._models import MODELS, Model
-from shiftlib._rates import ROUNDING, WITHIN_CELL, conditional, leftover, ratio, resized
-from shiftlib._small_counts import source_row_shares
+from shiftlib._tables.models import MODELS, Model
+from shiftlib._tables.rates import ROUNDING, WITHIN_CELL, conditional, leftover, ratio, resized
+from shiftlib._tables.small_counts import source_row_shares
 from shiftlib.label import LabelShiftRisk
 from shiftlib.problem import Problem
 from shiftlib.resampling import BATCH_ENTRIES, RESAMPLES, redraw, refits

@@ -9,8 +9,8 @@ import pandas as pd
 from shiftlib._display import MOST_LEFT_OUT, first_few, level_text, span
 from shiftlib._evidence import Evidence, Resamples
 from shiftlib._frames import NotedFrame
-from shiftlib._rates import WITHIN_CELL, WITHIN_CLASS, ratio
-from shiftlib._small_counts import one_more_row
+from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, ratio
+from shiftlib._tables.small_counts import one_more_row
 
 METRICS = ("precision", "recall", "f1", "share")
 SHARE = METRICS.index("share")

@@ -16,11 +16,11 @@ import numpy as np
 
 from shiftlib import covariate, label
 from shiftlib._bound_results import ConfidenceBound, Ranges, RobustBound, SensitivityBound
-from shiftlib._cells import View, unseen_share
 from shiftlib._display import level_text
-from shiftlib._models import BOTH, chosen
-from shiftlib._programme import Extremes, extreme_worlds
-from shiftlib._rates import WITHIN_CELL, WITHIN_CLASS, conditional, ratio
+from shiftlib._solvers.programme import Extremes, extreme_worlds
+from shiftlib._tables.cells import View, unseen_share
+from shiftlib._tables.models import BOTH, chosen
+from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, conditional, ratio
 from shiftlib.errors import Infeasible, InvalidInput, NoSupport, NotIdentified
 from shiftlib.intervals import INTERVALS, Ends, intervals_needed, share_interval
 from shiftlib.problem import Problem, require_valid

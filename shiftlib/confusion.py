@@ -13,7 +13,7 @@ from shiftlib._evidence import Evidence
 from shiftlib._frames import NotedFrame
 from shiftlib._input import arguments
 from shiftlib._measures import SHARE, Measure, Tallies, as_frame, records, worst_and_best
-from shiftlib._rates import WITHIN_CELL, WITHIN_CLASS, ratio
+from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, ratio
 from shiftlib.problem import Problem, require_valid
 
 

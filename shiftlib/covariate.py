@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shiftlib._cells import require_support
 from shiftlib._display import rounded
-from shiftlib._rates import WITHIN_CELL, conditional, mean_loss, ratio, resized
+from shiftlib._tables.cells import require_support
+from shiftlib._tables.rates import WITHIN_CELL, conditional, mean_loss, ratio, resized
 from shiftlib.problem import Problem, require_valid
 
 

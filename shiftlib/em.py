@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from shiftlib._display import progress
 from shiftlib._input import arguments
 from shiftlib._input.probabilities import with_prior
-from shiftlib._mixture import EMPrevalence, newton_step, require_no_twin, require_one_peak
+from shiftlib._solvers.mixture import EMPrevalence, newton_step, require_no_twin, require_one_peak
 from shiftlib.errors import InvalidInput
 
 MAX_ROUNDS = 1000  # a guard against endless loops, far above what the Newton steps need

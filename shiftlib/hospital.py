@@ -8,7 +8,7 @@ hospital's bands are as they would be if half were ill, but its true labels are 
 import numpy as np
 from scipy.special import ndtr
 
-from shiftlib._rates import WITHIN_CELL, conditional, resized
+from shiftlib._tables.rates import WITHIN_CELL, conditional, resized
 from shiftlib.problem import Problem
 
 BANDS = np.arange(1, 6)

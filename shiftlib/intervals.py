@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.special import betaincinv, ndtri
 
 from shiftlib._input import arguments
-from shiftlib._rates import ROUNDING
+from shiftlib._tables.rates import ROUNDING
 from shiftlib.errors import InvalidInput
 
 INTERVALS = {"wald": "Wald", "wilson": "Wilson", "clopper-pearson": "Clopper-Pearson"}

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shiftlib import _cells
 from shiftlib._display import by_label, listed, rounded
 from shiftlib._input.arguments import Labels
-from shiftlib._rates import ROUNDING, WITHIN_CLASS, conditional, mean_loss, resized
+from shiftlib._tables import cells
+from shiftlib._tables.rates import ROUNDING, WITHIN_CLASS, conditional, mean_loss, resized
 from shiftlib.em import most_likely_mixture
 from shiftlib.errors import Infeasible, NotIdentified
 from shiftlib.problem import Problem, require_valid
@@ -72,7 +72,7 @@ def label_shift_risk(problem: Problem, *, constrained: bool = False) -> LabelShi
         world=resized(problem.source, pi, WITHIN_CLASS),
         on_edge=bool(pi.min() <= ROUNDING),
         constrained=infeasible,
-        absorbed_share=_cells.unseen_share(problem),
+        absorbed_share=cells.unseen_share(problem),
         classes=problem.classes,
         assumption=assumption(table),
     )
@@ -92,17 +92,17 @@ def look_alike(U: np.ndarray) -> np.ndarray:
     return np.linalg.cond(U, 1) > SINGULAR
 
 
-def square_view(problem: Problem, *, keep_empty: bool = False) -> _cells.View:
+def square_view(problem: Problem, *, keep_empty: bool = False) -> cells.View:
     """The problem with no more cells than classes, merged by prediction if it has to be.
 
     A guarantee needs `keep_empty`, because its cells must not depend on which rows turned up.
     """
     k, kept = len(problem.classes), problem.occupied | keep_empty
     if keep_empty and problem.cells_from == "features":
-        return _cells.by_prediction(problem, np.arange(k))
+        return cells.by_prediction(problem, np.arange(k))
     if kept.sum() > k:
-        return _cells.by_prediction(problem, np.unique(problem.predicted[kept]))
-    return _cells.only_cells(problem, kept)
+        return cells.by_prediction(problem, np.unique(problem.predicted[kept]))
+    return cells.only_cells(problem, kept)
 
 
 def raw_prevalence(table: Problem) -> np.ndarray:
@@ -125,7 +125,7 @@ def cell_values(table: Problem) -> np.ndarray:
 
 def require_identified(table: Problem) -> Problem:
     """The same table, once it is known that q = U π has exactly one solution."""
-    _cells.require_support(table)
+    cells.require_support(table)
     absent = [label for label, column in zip(table.classes, table.source.T) if not column.any()]
     if absent:
         raise NotIdentified(
@@ -179,4 +179,4 @@ class LabelShiftRisk:
         return (
             f"Target risk {rounded(self.value)} if {self.assumption}\nPrevalence of "
             f"{by_label(self.classes, self.prevalence)}{edge}"
-        ) + _cells.absorbed_note(self.absorbed_share)
+        ) + cells.absorbed_note(self.absorbed_share)

@@ -12,9 +12,14 @@ from __future__ import annotations
 import numpy as np
 from scipy.special import chdtrc, rel_entr
 
-from shiftlib._fitting import LabelShiftFit, closest_prevalence, most_likely_counts, pool_rare_cells
 from shiftlib._input import arguments
-from shiftlib._rates import WITHIN_CLASS, conditional
+from shiftlib._solvers.fitting import (
+    LabelShiftFit,
+    closest_prevalence,
+    most_likely_counts,
+    pool_rare_cells,
+)
+from shiftlib._tables.rates import WITHIN_CLASS, conditional
 from shiftlib.problem import Problem, require_valid
 
 G_DECIMALS, MISFIT_DECIMALS = 6, 9  # as far as the solvers are exact, so that a perfect fit shows 0

@@ -9,10 +9,10 @@ calls e, and σ_x is the standard deviation of the loss there.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shiftlib._allocation import whole_labels
 from shiftlib._audit import Audit
 from shiftlib._input import arguments, tables
-from shiftlib._rates import WITHIN_CELL, conditional, mean_loss, ratio, resized
+from shiftlib._solvers.allocation import whole_labels
+from shiftlib._tables.rates import WITHIN_CELL, conditional, mean_loss, ratio, resized
 from shiftlib.errors import InvalidInput
 from shiftlib.intervals import wilson
 from shiftlib.problem import Problem, require_valid

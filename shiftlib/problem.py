@@ -20,7 +20,7 @@ from shiftlib._display import rounded
 from shiftlib._frames import as_html
 from shiftlib._input import arguments, tables
 from shiftlib._input.arguments import Column, Features, Labels
-from shiftlib._rates import WITHIN_CELL, mean_loss
+from shiftlib._tables.rates import WITHIN_CELL, mean_loss
 from shiftlib.errors import InvalidInput
 
 

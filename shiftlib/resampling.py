@@ -10,9 +10,9 @@ import numpy as np
 
 from shiftlib._display import level_text, percent, progress, span
 from shiftlib._input import arguments
-from shiftlib._models import MODELS, Model
-from shiftlib._rates import WITHIN_CLASS, conditional, leftover, mean_loss, resized
-from shiftlib._small_counts import one_more_row, source_row_shares, target_row_shares
+from shiftlib._tables.models import MODELS, Model
+from shiftlib._tables.rates import WITHIN_CLASS, conditional, leftover, mean_loss, resized
+from shiftlib._tables.small_counts import one_more_row, source_row_shares, target_row_shares
 from shiftlib.intervals import limit_ends
 from shiftlib.label import LabelShiftRisk, is_infeasible
 from shiftlib.problem import Problem, require_valid

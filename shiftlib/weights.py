@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from shiftlib._display import MOST_LEFT_OUT
 from shiftlib._input import arguments
 from shiftlib._input.columns import encode, one_loss_a_row
-from shiftlib._rates import conditional, ratio
+from shiftlib._tables.rates import conditional, ratio
 from shiftlib._weighted import WeightedRisk
 from shiftlib.errors import InvalidInput
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import nbformat
 
-from shiftlib._course import PACKAGE, course_files
+from shiftlib.cli.folder import PACKAGE, course_files
 from tools.chapters import PATHS, ROOT, tagged
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]

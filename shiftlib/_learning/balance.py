@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from shiftlib._input.columns import Columns
-from shiftlib._rates import conditional, ratio
+from shiftlib._tables.rates import conditional, ratio
 
 LEAST_SHARED = 0.8  # of the target must be in cells that the source has, for cells to stand for it
 CLEAR_MOVE = 1.5  # standard errors: exact weights are noisier, so a smaller move is not worth it

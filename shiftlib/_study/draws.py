@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from shiftlib._allocation import whole_labels
-from shiftlib._rates import conditional, ratio
+from shiftlib._solvers.allocation import whole_labels
+from shiftlib._tables.rates import conditional, ratio
 from shiftlib.labelling import guessed_sigma, neyman
 from shiftlib.problem import Problem
 

@@ -5,9 +5,9 @@ from numbers import Real
 
 import numpy as np
 
-from shiftlib._rates import WITHIN_CELL, conditional, mean_loss, ratio
 from shiftlib._study.draws import planning_cells
 from shiftlib._study.means import loss_ranges
+from shiftlib._tables.rates import WITHIN_CELL, conditional, mean_loss, ratio
 from shiftlib.errors import InvalidInput
 from shiftlib.labelling import guessed_sigma, interval, neyman, weighted_means
 from shiftlib.problem import Problem

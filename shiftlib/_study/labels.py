@@ -13,8 +13,8 @@ from shiftlib._display import listed
 from shiftlib._evidence import SKIPPED
 from shiftlib._input import arguments
 from shiftlib._input.rows import Rows, positions
-from shiftlib._rates import ratio
 from shiftlib._study.draws import Draw
+from shiftlib._tables.rates import ratio
 from shiftlib.errors import InvalidInput
 
 UNSURE = "unsure"

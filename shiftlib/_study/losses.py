@@ -5,9 +5,9 @@ import pandas as pd
 
 from shiftlib._evidence import WeightedLabels
 from shiftlib._input.rows import Rows
-from shiftlib._rates import ratio
 from shiftlib._study.labels import Labels
 from shiftlib._study.means import Losses, filled_cells, worth
+from shiftlib._tables.rates import ratio
 from shiftlib.labelling import weighted_means
 
 THRESHOLDS = 10  # enough to show the curve's shape, and few enough to read as a table

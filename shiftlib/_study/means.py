@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shiftlib._rates import ratio
 from shiftlib._study.results import Risk
+from shiftlib._tables.rates import ratio
 from shiftlib.labelling import audited_risk, interval, weighted_means
 
 # Labels that are worth less than this stand for a corner of their cell, and not for the cell.

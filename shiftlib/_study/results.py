@@ -6,7 +6,7 @@ import pandas as pd
 
 from shiftlib._display import MOST_LEFT_OUT, counted, level_text, percent, rounded, signed, span
 from shiftlib._frames import NotedFrame
-from shiftlib._rates import ROUNDING
+from shiftlib._tables.rates import ROUNDING
 
 
 @dataclass(frozen=True)

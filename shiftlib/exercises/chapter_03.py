@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 import shiftlib as sl
-from shiftlib._models import MODELS
-from shiftlib._rates import WITHIN_CLASS, conditional
+from shiftlib._tables.models import MODELS
+from shiftlib._tables.rates import WITHIN_CLASS, conditional
 from shiftlib.exercises.checking import Code
 from shiftlib.exercises.tables import WELDS, on_table, risk
 

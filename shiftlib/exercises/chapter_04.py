@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 import shiftlib as sl
-from shiftlib._models import MODELS
-from shiftlib._rates import WITHIN_CELL, WITHIN_CLASS, conditional, mean_loss
+from shiftlib._tables.models import MODELS
+from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, conditional, mean_loss
 from shiftlib.exercises.checking import Code
 from shiftlib.exercises.tables import (
     TABLE,

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 import shiftlib as sl
-from shiftlib._rates import conditional
+from shiftlib._tables.rates import conditional
 from shiftlib.exercises.checking import Code
 from shiftlib.exercises.tables import (
     WELDS,

@@ -5,7 +5,7 @@ from numpy.random import Generator
 from scipy.optimize import linprog
 
 import shiftlib as sl
-from shiftlib._rates import WITHIN_CELL, WITHIN_CLASS, mean_loss
+from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, mean_loss
 from shiftlib.exercises.checking import Code
 from shiftlib.exercises.tables import TABLE, WELDS, WELDS_HIGH, WELDS_LOW, on_table
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from shiftlib._rates import WITHIN_CLASS, conditional
+from shiftlib._tables.rates import WITHIN_CLASS, conditional
 from shiftlib.exercises.checking import Code, Numeric
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 import shiftlib as sl
-from shiftlib._models import MODELS
+from shiftlib._tables.models import MODELS
 from shiftlib.exercises.checking import Code, Numeric
 from shiftlib.exercises.tables import WELDS, on_table
 

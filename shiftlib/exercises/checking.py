@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shiftlib._rates import ROUNDING
+from shiftlib._tables.rates import ROUNDING
 
 THREE_DECIMALS = 0.0006  # the exercises ask for no more, of a number or of a function
 TRIALS = 30  # enough to meet the edge cases that the exercises draw one time in five

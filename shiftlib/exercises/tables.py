@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 import shiftlib as sl
-from shiftlib._models import MODELS
+from shiftlib._tables.models import MODELS
 from shiftlib.exercises.checking import THREE_DECIMALS, Numeric
 
 TABLE = sl.worked_example()

@@ -7,7 +7,7 @@ import numpy as np
 import shiftlib as sl
 from shiftlib import hospital
 from shiftlib._display import counted
-from shiftlib._rates import conditional
+from shiftlib._tables.rates import conditional
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, choice, stepped_slider
 from shiftlib.figures.picture import STYLES, TRUTH, Panel, Picture, Style
 

@@ -4,7 +4,7 @@ import numpy as np
 
 import shiftlib as sl
 from shiftlib._display import counted
-from shiftlib._rates import WITHIN_CELL, conditional, mean_loss
+from shiftlib._tables.rates import WITHIN_CELL, conditional, mean_loss
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, count_slider, stepped_slider
 from shiftlib.figures.labels import draw_labels
 from shiftlib.figures.mosaics import square

@@ -6,7 +6,7 @@ import numpy as np
 
 import shiftlib as sl
 from shiftlib import synthetic
-from shiftlib._rates import WITHIN_CLASS, conditional, resized
+from shiftlib._tables.rates import WITHIN_CLASS, conditional, resized
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, stepped_slider
 from shiftlib.figures.picture import COVARIATE, LABEL, SOURCE, TRUTH, Picture
 

@@ -5,7 +5,7 @@ import numpy as np
 import shiftlib as sl
 from shiftlib import covariate, label
 from shiftlib._display import counted
-from shiftlib._rates import WITHIN_CLASS, conditional
+from shiftlib._tables.rates import WITHIN_CLASS, conditional
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, count_slider, stepped_slider
 from shiftlib.figures.mosaics import draw_mosaic, square
 from shiftlib.figures.picture import COVARIATE, LABEL, SOURCE, TRUTH, Panel, Picture

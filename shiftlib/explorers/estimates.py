@@ -3,7 +3,7 @@
 import numpy as np
 
 import shiftlib as sl
-from shiftlib._rates import WITHIN_CELL, conditional, mean_loss
+from shiftlib._tables.rates import WITHIN_CELL, conditional, mean_loss
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, count_slider
 from shiftlib.features import guess_and_correction
 from shiftlib.figures.charts import against_truth

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from shiftlib import hospital, share_interval
-from shiftlib._rates import conditional
+from shiftlib._tables.rates import conditional
 from shiftlib.explorers import bands
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, choice, count_slider, stepped_slider
 from shiftlib.figures.labels import draw_labels

@@ -3,8 +3,8 @@
 import numpy as np
 
 import shiftlib as sl
-from shiftlib._models import MODELS
-from shiftlib._rates import ROUNDING
+from shiftlib._tables.models import MODELS
+from shiftlib._tables.rates import ROUNDING
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, stepped_slider
 from shiftlib.explorers.worlds import EXAMPLE, error_rates, square_of_worlds
 from shiftlib.figures.picture import BOUND, STYLES, Picture

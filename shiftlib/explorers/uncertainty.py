@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 import shiftlib as sl
-from shiftlib._models import BOTH, MODELS
+from shiftlib._tables.models import BOTH, MODELS
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, choice, count_slider, stepped_slider
 from shiftlib.figures import charts, mosaics
 from shiftlib.figures.picture import BOUND, STYLES, Panel, Picture, Style

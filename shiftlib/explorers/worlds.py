@@ -4,8 +4,8 @@ import numpy as np
 
 import shiftlib as sl
 from shiftlib._display import counted
-from shiftlib._models import MODELS
-from shiftlib._rates import WITHIN_CELL, conditional, mean_loss
+from shiftlib._tables.models import MODELS
+from shiftlib._tables.rates import WITHIN_CELL, conditional, mean_loss
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, count_slider
 from shiftlib.figures.mosaics import draw_mosaic, square
 from shiftlib.figures.picture import SOURCE, STYLES, TRUTH, Panel, Picture

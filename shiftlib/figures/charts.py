@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 import shiftlib as sl
 from shiftlib._display import percent
-from shiftlib._models import BOTH
-from shiftlib._rates import WITHIN_CELL, WITHIN_CLASS, conditional, mean_loss
+from shiftlib._tables.models import BOTH
+from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, conditional, mean_loss
 from shiftlib.figures.picture import (
     BOUND,
     COVARIATE,

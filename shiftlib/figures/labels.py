@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import shiftlib as sl
-from shiftlib._rates import conditional
+from shiftlib._tables.rates import conditional
 from shiftlib.figures.mosaics import draw_mosaic, require_two_by_two, short, square
 from shiftlib.figures.picture import BOUND, SOURCE, TRUTH, Panel, Picture, own_style
 

@@ -1,7 +1,7 @@
 """Mixtures of two classes as bars, each cut by cell (chapter 3)."""
 
 import shiftlib as sl
-from shiftlib._rates import WITHIN_CLASS, conditional
+from shiftlib._tables.rates import WITHIN_CLASS, conditional
 from shiftlib.figures.mosaics import require_two_by_two, short
 from shiftlib.figures.picture import LABEL, TRUTH, Picture, own_style
 

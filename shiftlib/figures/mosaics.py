@@ -5,8 +5,8 @@ from matplotlib.colors import to_rgb
 
 import shiftlib as sl
 from shiftlib._input.arguments import require_choice
-from shiftlib._models import MODELS
-from shiftlib._rates import WITHIN_CELL, conditional
+from shiftlib._tables.models import MODELS
+from shiftlib._tables.rates import WITHIN_CELL, conditional
 from shiftlib.figures.picture import DPI, SOURCE, STYLES, Panel, Picture, Style, own_style
 from shiftlib.problem import require_valid
 

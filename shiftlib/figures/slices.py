@@ -3,7 +3,7 @@
 import numpy as np
 
 import shiftlib as sl
-from shiftlib._rates import WITHIN_CELL, WITHIN_CLASS
+from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS
 from shiftlib.figures.mosaics import draw_mosaic, require_two_by_two, square
 from shiftlib.figures.picture import STYLES, Panel, Picture, own_style
 

@@ -6,7 +6,7 @@ import numpy as np
 
 import shiftlib as sl
 from shiftlib._display import rounded
-from shiftlib._models import MODELS
+from shiftlib._tables.models import MODELS
 from shiftlib.figures.mosaics import draw_mosaic, require_two_by_two, square
 from shiftlib.figures.picture import SOURCE, STYLES, Panel, Picture, own_style
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from shiftlib import _evidence, labelling
 from shiftlib._input import arguments
-from shiftlib._rates import WITHIN_CELL, mean_loss
 from shiftlib._study import forecast
 from shiftlib._study.results import Risk
+from shiftlib._tables.rates import WITHIN_CELL, mean_loss
 from shiftlib.errors import InvalidInput, NoSupport
 from shiftlib.intervals import INTERVALS
 from shiftlib.problem import Problem, require_valid

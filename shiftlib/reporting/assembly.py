@@ -9,9 +9,9 @@ import numpy as np
 from shiftlib import _evidence, confusion
 from shiftlib._display import first_few, listed, progress
 from shiftlib._input import arguments
-from shiftlib._rates import WITHIN_CLASS, conditional
 from shiftlib._study.change import split_change
 from shiftlib._study.results import Risk
+from shiftlib._tables.rates import WITHIN_CLASS, conditional
 from shiftlib.errors import NoSupport
 from shiftlib.problem import Problem, source_risk
 from shiftlib.reporting import checks, verdicts

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from shiftlib._cells import absorbed_note, unseen_share
 from shiftlib._display import by_label, percent
-from shiftlib._rates import WITHIN_CLASS, conditional
+from shiftlib._tables.cells import absorbed_note, unseen_share
+from shiftlib._tables.rates import WITHIN_CLASS, conditional
 from shiftlib.covariate import covariate_shift_risk
 from shiftlib.errors import NoSupport, ShiftError
 from shiftlib.label import is_infeasible, raw_prevalence, square_view

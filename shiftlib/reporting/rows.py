@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from shiftlib._cells import unseen_share
 from shiftlib._display import level_text, listed, rounded, span
 from shiftlib._input.arguments import Seed
-from shiftlib._models import MODELS
 from shiftlib._study.results import Risk
+from shiftlib._tables.cells import unseen_share
+from shiftlib._tables.models import MODELS
 from shiftlib.bounds import confidence_bound, robust_bound, sensitivity_bound
 from shiftlib.errors import Infeasible, InvalidInput, NoSupport, ShiftError
 from shiftlib.label import LabelShiftRisk

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from shiftlib import covariate, label
-from shiftlib._cells import View
 from shiftlib._input import arguments
-from shiftlib._rates import WITHIN_CELL, WITHIN_CLASS
+from shiftlib._tables.cells import View
+from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS
 from shiftlib.errors import InvalidInput
 from shiftlib.problem import Problem
 

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import xlogy
 
 import shiftlib as sl
-from shiftlib import _fitting
+from shiftlib._solvers import fitting
 from shiftlib.label_fit import statistic_and_p_value
 from tests.tables import SOURCE, draw_problem
 
@@ -136,6 +136,6 @@ def test_rare_cells_are_pooled_with_others_of_their_prediction():
 
 
 def test_a_failed_solve_is_an_error(monkeypatch):
-    monkeypatch.setattr(_fitting, "minimize", partial(minimize, options={"maxiter": 1}))
+    monkeypatch.setattr(fitting, "minimize", partial(minimize, options={"maxiter": 1}))
     with pytest.raises(sl.ShiftError, match="not found"):
         fit(FINER, [10, 60, 30])

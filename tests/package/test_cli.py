@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from shiftlib import _course, cli
+from shiftlib import cli
+from shiftlib.cli import folder as _course
 from tools.chapters import PATHS, ROOT
 
 OLD_RECIPE = "09_your_own_data.ipynb"

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from shiftlib._course import copy_course
+from shiftlib.cli.folder import copy_course
 
 FIRST_PAGE = "00_start_here.ipynb"
 

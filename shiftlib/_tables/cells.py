@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shiftlib._display import listed, percent
-from shiftlib._rates import WITHIN_CELL
+from shiftlib._tables.rates import WITHIN_CELL
 from shiftlib.errors import NoSupport
 from shiftlib.problem import Problem
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import shiftlib as sl
-from shiftlib._programme import extreme_worlds
-from shiftlib._rates import WITHIN_CLASS
+from shiftlib._solvers.programme import extreme_worlds
+from shiftlib._tables.rates import WITHIN_CLASS
 
 LOSSES = np.array([[0, 1], [1, 0]])
 PATTERNS = np.array([[1 / 3, 3 / 4], [2 / 3, 1 / 4]])

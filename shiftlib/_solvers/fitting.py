@@ -9,7 +9,7 @@ from scipy.sparse import hstack, identity
 from scipy.special import xlogy
 
 from shiftlib._display import p_text, percent
-from shiftlib._rates import WITHIN_CELL, WITHIN_CLASS, conditional
+from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, conditional
 from shiftlib.errors import ShiftError
 from shiftlib.problem import Problem
 

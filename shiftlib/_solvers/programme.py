@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from shiftlib._display import progress
 from shiftlib._input import arguments
-from shiftlib._rates import WITHIN_CELL
+from shiftlib._tables.rates import WITHIN_CELL
 from shiftlib.errors import ShiftError
 from shiftlib.intervals import Ends
 

@@ -7,8 +7,8 @@ bootstrap's interval into Clopper and Pearson's.
 
 import numpy as np
 
-from shiftlib._models import Model
-from shiftlib._rates import conditional, ratio
+from shiftlib._tables.models import Model
+from shiftlib._tables.rates import conditional, ratio
 from shiftlib.problem import Problem
 
 SPARSE = 30  # a count below this may be far too low by chance

@@ -4,10 +4,10 @@ import re
 from hashlib import sha256
 from pathlib import Path
 
-from shiftlib import _old_recipe
-from shiftlib._pages import with_pages_as_notebooks
+from shiftlib.cli import old_recipe
+from shiftlib.cli.pages import with_pages_as_notebooks
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent.parent
 # A copy lists what was written there, as lines of "SHA-256 place". Version 0.1.0 kept no such
 # list, so the package ships one.
 RECORD = ".shiftlib-files"
@@ -60,11 +60,11 @@ def _upgrade_recipes(folder: Path, files: dict[Path, bytes], record: set[str]) -
     news = {}
     for path in sorted(folder.glob("*.ipynb")):
         place = path.relative_to(folder)
-        if not (_edited(folder, place, record) and _old_recipe.needs_upgrade(path)):
+        if not (_edited(folder, place, record) and old_recipe.needs_upgrade(path)):
             continue
         old = path.read_bytes()
-        aside = _old_recipe.place_for(path)
-        new, carried = _old_recipe.upgraded(old, files[RECIPE])
+        aside = old_recipe.place_for(path)
+        new, carried = old_recipe.upgraded(old, files[RECIPE])
         _write(aside, old)
         _write(path, new)
         settings = (

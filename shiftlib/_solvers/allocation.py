@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shiftlib._rates import ROUNDING, conditional
+from shiftlib._tables.rates import ROUNDING, conditional
 
 
 def whole_labels(budget: int, need: np.ndarray, rows: np.ndarray) -> np.ndarray:

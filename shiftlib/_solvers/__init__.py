@@ -1,0 +1,1 @@
+"""The numerical searches: the linear programme, mixture fits, and whole numbers of labels."""
