@@ -1,7 +1,7 @@
 """The course's pictures. Each function returns a matplotlib figure that carries its alt text."""
 
 from shiftlib.figures.charts import curves, histograms, risk_lines
-from shiftlib.figures.comparisons import dots, scoreboard
+from shiftlib.figures.comparisons import dots, real_pairs, scoreboard
 from shiftlib.figures.diagrams import causes
 from shiftlib.figures.labels import labels_on_the_mosaic
 from shiftlib.figures.mixtures import mixtures
@@ -21,6 +21,7 @@ __all__ = [
     "populations",
     "precision_and_recall",
     "mixtures",
+    "real_pairs",
     "report_chart",
     "risk_lines",
     "scoreboard",

@@ -2,9 +2,59 @@
 
 import textwrap
 
+import numpy as np
 import pandas as pd
 
-from shiftlib.figures.picture import LABEL, SOURCE, STYLES, Panel, Picture, own_style
+from shiftlib.figures.picture import LABEL, SOURCE, STYLES, TRUTH, Panel, Picture, Style, own_style
+
+REACH = 0.16  # the largest miss in view: a few are twice this, and would squeeze all the rest
+MISSED = Style("0.68", "-", "x")
+
+
+@own_style()
+def real_pairs(survey: pd.DataFrame) -> Picture:
+    """Each model's 95% interval, and the span of both, against the truth in `load_survey()`."""
+    covariate = survey[["corrected_low", "corrected_high"]].to_numpy()
+    label = survey[["label_low", "label_high"]].to_numpy()
+    both = np.hstack([covariate, label])
+    span = np.column_stack([both.min(axis=1), both.max(axis=1)])
+    panels = {
+        "Covariate shift": (covariate, STYLES["covariate"], "each pair's 95% interval"),
+        "Label shift": (label, STYLES["label"], "each pair's 95% interval"),
+        "The span of both": (span, STYLES["bound"], "lowest end to highest"),
+    }
+    picture = Picture(
+        f"The 95% intervals for {len(survey)} real pairs of source and target, each drawn as a "
+        "bar against its own true risk.",
+        height=3.7,
+    )
+    for place, (name, (ends, style, bars)) in enumerate(panels.items()):
+        left = 0.02 + place / 3
+        axes = picture.panel(left, left + 0.29, 0.14, 0.77, xlabel=bars, yticks=[])
+        held = _draw_against_truth(axes, ends - survey[["truth"]].to_numpy(), style)
+        count = f"{held} of {len(survey)}"
+        axes.write(0.5, 1.29, name, style, size=12, weight="bold", transform=axes.transAxes)
+        axes.write(0.5, 1.165, count, style, size=21, weight="bold", transform=axes.transAxes)
+        axes.write(0.5, 1.055, "hold the true risk", style, size=11, transform=axes.transAxes)
+        picture.alt += f" {name}: {count} hold it."
+    return picture
+
+
+def _draw_against_truth(axes: Panel, ends: np.ndarray, style: Style) -> int:
+    """Stack the intervals that hold 0 under those that miss it, and give their number."""
+    holds = (ends[:, 0] <= 0) & (ends[:, 1] >= 0)
+    order = np.lexsort((ends.sum(axis=1), ~holds))
+    for row, ((low, high), held) in enumerate(zip(ends[order], holds[order])):
+        look = style if held else MISSED
+        axes.box((low, row + 0.15), high - low, 0.7, fc=look.colour)
+        if high > REACH:
+            axes.plot(REACH, row + 0.5, **look.point(marker=">", ms=4.5), clip_on=False)
+    axes.axhspan(0, holds.sum(), color=style.colour, alpha=0.13, lw=0)
+    axes.axvline(0, **TRUTH.line(linewidth=1.5))
+    axes.remark(0.01, len(ends) - 2, "misses", SOURCE, ha="left", size=11)
+    axes.set(xlim=(-REACH, REACH), ylim=(0, len(ends)))
+    axes.set_xticks([-0.1, 0, 0.1], ["−0.1", "truth", "+0.1"])
+    return int(holds.sum())
 
 
 @own_style()

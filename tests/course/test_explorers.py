@@ -1,18 +1,17 @@
 """What holds of every explorer and figure, without a browser."""
 
-import doctest
 import itertools
 import re
 
 import ipywidgets
 import matplotlib.style
 import numpy as np
+import pandas as pd
 import pytest
 
 import shiftlib as sl
-from shiftlib import explorers, figures
+from shiftlib import explorers, figures, synthetic
 from shiftlib.explorers.mechanism import Explorer, count_slider, values_of
-from shiftlib.figures.picture import Picture
 from tests.exploring import apply
 
 each_explorer = pytest.mark.parametrize("name", explorers.__all__)
@@ -99,15 +98,27 @@ def readers_style():
     return matplotlib.style.context(["ggplot", "dark_background", ODD_SETTINGS])
 
 
-@pytest.mark.parametrize("name", figures.__all__)
-def test_a_readers_style_changes_no_figure(name, monkeypatch):
-    made, make = [], Picture.__init__
-    monkeypatch.setattr(Picture, "__init__", lambda *a, **k: made.append(a[0]) or make(*a, **k))
-    examples = doctest.DocTestParser().get_examples(getattr(figures, name).__doc__)
+EXAMPLE, WORDS = sl.worked_example(), {"xlabel": "x", "alt": ""}
+RISKS = pd.DataFrame({"source": [0.7], "covariate": [0.66], "label": [0.74], "truth": [0.74]})
+FIGURES = {
+    "causes": lambda draw: draw(),
+    "curves": lambda draw: draw([0, 1], {"line": ([0.8, 0.6], "covariate")}, **WORDS),
+    "dots": lambda draw: draw({"strip": ([-0.1, 0.02], "label", "0.06")}, line=0, **WORDS),
+    "histograms": lambda draw: draw({"strip": ([0.72, 0.75], "bound")}, bins=5, **WORDS),
+    "labels_on_the_mosaic": lambda draw: draw(EXAMPLE, [[2, 33], [4, 11]]),
+    "populations": lambda draw: draw(*synthetic.samples(), {"x": "x"}, "y", alt=""),
+    "real_pairs": lambda draw: draw(sl.datasets.load_survey()),
+    "report_chart": lambda draw: draw(sl.report(EXAMPLE)),
+    "scoreboard": lambda draw: draw(RISKS),
+    "transfer": lambda draw: draw(EXAMPLE, "label"),
+    "worlds": lambda draw: draw(EXAMPLE, {"Even": np.full((2, 2), 0.25)}, ["source"]),
+}
 
+
+@pytest.mark.parametrize("name", figures.__all__)
+def test_a_readers_style_changes_no_figure(name):
     def drawn():
-        exec("".join(example.source for example in examples), {"sl": sl, "np": np})
-        return made.pop().png()
+        return FIGURES.get(name, lambda draw: draw(EXAMPLE))(getattr(figures, name)).png()
 
     with readers_style():
         styled = drawn()

@@ -1,7 +1,8 @@
-"""How a picture is stored: once, with its description."""
+"""How a picture is stored, and whether it can be read."""
 
 import re
 
+import pandas as pd
 import pytest
 from nbconvert import HTMLExporter
 from nbformat.v4 import new_code_cell, new_notebook, new_output
@@ -44,3 +45,10 @@ def test_a_sanitised_page_has_the_picture_once_with_its_alt_text_and_no_stray_ma
 def test_a_description_stays_text(stored):
     description, _ = stored(Picture("<b> & $x$"))
     assert "&lt;b&gt; &amp; $x$" in description.data["text/html"]
+
+
+def test_real_pairs_counts_each_interval_and_the_span_between_them():
+    columns = ["corrected_low", "corrected_high", "label_low", "label_high"]
+    survey = pd.DataFrame([[0.1, 0.2, 0.3, 0.4]] * 6, columns=columns)
+    survey["truth"] = [0.05, 0.15, 0.25, 0.35, 0.4, 0.45]
+    assert re.findall(r"(\d) of 6", figures.real_pairs(survey).alt) == ["1", "2", "4"]
