@@ -48,9 +48,18 @@ def square(picture: Picture, left: float, right: float, top: float = 0.86) -> Pa
 
 
 def draw_mosaic(
-    axes: Panel, problem: sl.Problem, world: np.ndarray, style: Style, *, within: int = WITHIN_CELL
+    axes: Panel,
+    problem: sl.Problem,
+    world: np.ndarray,
+    style: Style,
+    *,
+    within: int = WITHIN_CELL,
+    faded: int | None = None,
 ) -> None:
-    """Cut the square by cell (or by class) first, then cut each slice. Errors are dark."""
+    """Cut the square by cell (or by class) first, then cut each slice. Errors are dark.
+
+    The slice numbered `faded` is drawn in light greys.
+    """
     slices, cuts = world.sum(axis=within), conditional(world, within)
     pale = tuple(PALENESS + (1 - PALENESS) * channel for channel in to_rgb(style.colour))
     cells = [short(cell, NAME_LETTERS) for cell in problem.cells]
@@ -64,24 +73,25 @@ def draw_mosaic(
         bottom = 0 if label == 0 else 1 - height
         wrong = problem.predicted[cell] != label
         face, ink = (style.colour, "white") if wrong else (pale, "black")
+        if faded == (cell if within == WITHIN_CELL else label):
+            face, ink = "0.82" if wrong else "0.95", "0.25"
         axes.box((left, bottom), width, height, fc=face, ec="white", lw=1.5)
-        if fitted := _tile_words(axes, name, share, width, height):
-            words, points = fitted
-            axes.write(left + width / 2, bottom + height / 2, words, color=ink, size=points)
+        if words := _tile_words(axes, name, share, width, height):
+            axes.write(left + width / 2, bottom + height / 2, color=ink, **words)
     _name_slices(axes, slices, cells if within == WITHIN_CELL else classes, within)
 
 
-def _tile_words(
-    axes: Panel, name: str, share: float, width: float, height: float
-) -> tuple[str, float] | None:
-    """As much as fits in a tile, and its size in points."""
+def _tile_words(axes: Panel, name: str, share: float, width: float, height: float) -> dict:
+    """As much as fits in a tile. In a narrow one the number stands on end."""
     side = axes.bbox.width / DPI
     inches_wide, inches_tall = width * side, height * side
-    if inches_wide <= NUMBER_WIDTH or inches_tall <= SMALLEST_HEIGHT:
-        return None
-    if inches_tall > TWO_LINES_HEIGHT and inches_wide > LETTER_WIDTH * len(name):
-        return f"{name}\n{share:.2f}", TILE_POINTS
-    return f"{share:.2f}", min(TILE_POINTS, POINTS_AN_INCH * inches_tall)
+    if inches_tall > TWO_LINES_HEIGHT and inches_wide > max(NUMBER_WIDTH, LETTER_WIDTH * len(name)):
+        return {"text": f"{name}\n{share:.2f}", "size": TILE_POINTS}
+    for along, across, angle in (inches_wide, inches_tall, 0), (inches_tall, inches_wide, 90):
+        if along > NUMBER_WIDTH and across > SMALLEST_HEIGHT:
+            points = min(TILE_POINTS, POINTS_AN_INCH * across)
+            return {"text": f"{share:.2f}", "size": points, "rotation": angle}
+    return {}
 
 
 def _name_slices(axes: Panel, slices: np.ndarray, names: list[str], within: int) -> None:

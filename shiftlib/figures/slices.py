@@ -1,7 +1,5 @@
 """Precision and recall as slices of a mosaic (chapter 11)."""
 
-import numpy as np
-
 import shiftlib as sl
 from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS
 from shiftlib.figures.mosaics import draw_mosaic, require_two_by_two, square
@@ -45,26 +43,23 @@ def precision_and_recall(problem: sl.Problem) -> Picture:
     }
     picture = Picture(
         "Six mosaics. Precision is the pale part of the column that is predicted 1, and recall is "
-        "the pale part of the band whose label is 1.",
+        "the pale part of the horizontal slice whose label is 1.",
         height=5.1,
     )
     for left, (kind, (name, world)) in zip((0.08, 0.41, 0.74), worlds.items()):
         said = []
         for metric, within, top in ROWS:
             axes = square(picture, left, left + 0.24, top)
-            draw_mosaic(axes, problem, world, STYLES[kind], within=within)
+            draw_mosaic(axes, problem, world, STYLES[kind], within=within, faded=0)
             whole = world.sum(axis=within)[1]
-            _single_out(axes, whole, within)
+            _frame(axes, whole, within)
             said.append(f"{metric} {world[1, 1] / whole:.3f}")
             axes.heading(f"{name}\n{said[-1]}", STYLES[kind])
         picture.alt += f" {name}: {', '.join(said)}."
     return picture
 
 
-def _single_out(axes: Panel, size: float, within: int) -> None:
-    """Frame the last column, or the top band, and fade the rest of the square."""
-    corner, sides, rest = np.array([[1 - size, 0], [size, 1], [1 - size, 1]])
-    if within == WITHIN_CLASS:
-        corner, sides, rest = corner[::-1], sides[::-1], rest[::-1]
-    axes.box((0, 0), rest[0], rest[1], fc="white", alpha=0.8, zorder=7)
-    axes.box(corner, sides[0], sides[1], fill=False, ec="black", lw=2, zorder=8, clip_on=False)
+def _frame(axes: Panel, size: float, within: int) -> None:
+    """Frame the last column, or the top row."""
+    place = ((1 - size, 0), size, 1) if within == WITHIN_CELL else ((0, 1 - size), 1, size)
+    axes.box(*place, fill=False, ec="black", lw=2, zorder=8, clip_on=False)

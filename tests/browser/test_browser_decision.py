@@ -32,13 +32,16 @@ def shown(browser, tmp_path_factory):
 
 def test_the_first_choice_stands(shown):
     game = shown.first
-    caption, cheapest = game.locator(".shiftlib-caption"), game.get_by_role("button", name="band 2")
+    caption, cheapest = (
+        game.locator(".shiftlib-caption"),
+        game.get_by_role("button", name="grade 2"),
+    )
     game.get_by_role("button", name="Hospital 4").click()
     expect(caption).to_contain_text("Hospital 4")
     game.get_by_role("slider", name="Labels bought").press("ArrowRight")
-    expect(caption).to_contain_text("of 10 in band 2")
-    game.get_by_role("button", name="band 3").click()
-    verdict = re.compile("of 10 in band 2.* from band 3 costs 37[01] more")
+    expect(caption).to_contain_text("of 10 in grade 2")
+    game.get_by_role("button", name="grade 3").click()
+    verdict = re.compile("of 10 in grade 2.* from grade 3 costs 37[01] more")
     expect(caption).to_contain_text(verdict)
     expect(cheapest).to_be_disabled()
 

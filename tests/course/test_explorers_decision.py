@@ -8,6 +8,7 @@ from scipy.stats import binomtest
 
 import shiftlib as sl
 from shiftlib import explorers, figures
+from shiftlib.figures.picture import Picture
 from tests.exploring import apply, check_promises
 
 PROMISES = {
@@ -27,15 +28,16 @@ PROMISES = {
         },
         {100: r"0\.1(1[6-9]|20) wide", 400: r"0\.05[89] wide", 1600: r"0\.029 wide"},
     ],
-    # The bands hold 261.5, 190, 169.5, 182.5 and 196.5 of 1,000 patients. At the old hospital
+    # The grades hold 261.5, 190, 169.5, 182.5 and 196.5 of 1,000 patients. At the old hospital
     # 0.011, 0.074, 0.250, 0.580 and 0.899 of them were ill.
     "move_the_threshold": [
-        {3: "costs 309 .* 224 needless treatments and 17 missed cases. The cheapest .* band 3"},
-        {2: "costs 308 .* cheapest .* band 2", 4: "costs 804"},
-        {1: "cheapest .* band 4", 10: "cheapest .* band 3", 20: "cheapest .* band 2"},
+        {3: "costs 309 .* 224 needless treatments and 17 missed cases. The cheapest .* grade 3"},
+        {2: "costs 308 .* cheapest .* grade 2", 4: "costs 804"},
+        # Grade 2 had 1,153 healthy patients to 92 ill, which is 12.5 to 1.
+        {1: "cheapest .* grade 4", 12: "cheapest .* grade 3", 13: "cheapest .* grade 2"},
     ],
     "make_the_decision": [
-        {60: f"Hospital {seed}. .* of 30 in band 2, .* of 30 in band 3. Buy more"}
+        {60: f"Hospital {seed}. .* of 30 in grade 2, .* of 30 in grade 3. Buy more"}
         for seed in (2, 4, 6)
     ],
 }
@@ -67,7 +69,7 @@ def test_the_width_falls_to_neymans_split_and_then_rises(budget):
     assert (np.diff(widths[: best + 1]) <= 0).all() and (np.diff(widths[best:]) >= 0).all()
 
 
-# Bands 2 and 3 hold 190 and 169.5 of 1,000 patients. If a share p of a band is ill, treating it
+# Grades 2 and 3 hold 190 and 169.5 of 1,000 patients. If a share p of a grade is ill, treating it
 # saves 6p - 1 for each of them. The shares are 0.034 and 0.129 in hospital 2, 0.492 and 0.802 in
 # hospital 4, and 0.120 and 0.362 in hospital 6. Rounding may move a cost by 1.
 @pytest.mark.parametrize(
@@ -105,6 +107,46 @@ def test_the_first_choice_in_a_hospital_stands_until_reset():
     game.reset()
     game.set_up(1)
     assert game.settings["rule"] == 0 and not game.controls["rule"].disabled
+
+
+def test_a_hospital_keeps_the_labels_bought_in_it_until_reset():
+    game = explorers.make_the_decision()
+    game.set_up(0)
+    apply(game, labels=40)
+    for come_back in (lambda: game.set_up(0), lambda: apply(game, seed=2)):
+        game.set_up(1)
+        assert game.settings["labels"] == 10
+        come_back()
+        assert game.settings == {"labels": 40, "rule": 0, "seed": 2}
+    game.reset()
+    game.set_up(0)
+    assert game.settings["labels"] == 10
+
+
+def panels_of(explorer, **settings):
+    picture = Picture()
+    explorer.scene(picture)(**explorer.settings | settings)
+    return picture.axes
+
+
+def test_the_ill_are_on_top_as_class_1_is_in_every_mosaic():
+    columns, _ = panels_of(explorers.move_the_threshold(), rule=1)  # the healthy are the errors
+    tiles = [tile for tile in columns.patches if tile.get_facecolor()[3] == 1]
+    bottoms = [tile.get_window_extent().ymin for tile in tiles]
+    assert bottoms == pytest.approx([columns.bbox.ymin] * 5)
+
+
+@pytest.mark.parametrize("rule", [0, 2])
+def test_the_games_words_clear_its_bars_and_its_tiles_lie_under_the_dashed_line(rule):
+    columns, costs = panels_of(explorers.make_the_decision(), rule=rule)
+    words, bars = ([one.get_window_extent() for one in all] for all in (costs.texts, costs.patches))
+    assert not any(word.count_overlaps(bars) for word in words)
+    assert max(word.xmax for word in words) < costs.figure.bbox.xmax
+    picture = Picture()
+    explorers.make_the_decision().scene(picture)
+    assert not picture.axes[0].lines  # a line in the backdrop is painted over by every frame
+    (dashed,) = [line for line in columns.lines if line.get_linestyle() == "--"]
+    assert dashed.get_zorder() > max(tile.get_zorder() for tile in columns.patches)
 
 
 def test_another_hospital_starts_a_new_game_and_never_shows_its_truth():
