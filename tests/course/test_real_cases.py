@@ -34,6 +34,13 @@ def test_federal_staff_earn_more_than_private_staff_with_the_same_features():
     assert federal.high_income.mean() > np.average(private.high_income, weights=weights) + 0.04
 
 
+def test_each_model_holds_about_half_of_the_real_risks_and_their_span_three_in_four():
+    five = exports(5)
+    assert 0.4 < five["real_covariate"] < 0.6 and 0.4 < five["real_label"] < 0.6
+    assert 0.7 < five["real_span"] < 0.8
+    assert five["real_covariate"] < exports(6)["pairs_100"] / 44
+
+
 def test_the_survey_bears_out_chapters_6_and_9():
     six, nine = exports(6), exports(9)
     assert six["pairs_100"] == round(44 * nine["held_corrected"]) and six["pairs_150"] >= 42
