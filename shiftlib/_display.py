@@ -1,10 +1,12 @@
-"""How numbers, labels and long waits are shown to the reader."""
+"""How numbers, labels, tables and long waits are shown to the reader."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from html import escape
 from threading import Lock
-from typing import TypeVar
+from typing import Self, TypeVar
 
+import pandas as pd
 from tqdm import tqdm
 
 # An estimate that leaves out more of the target than this is not shown as the target's risk.
@@ -76,3 +78,29 @@ def signed(value: float) -> str:
 
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}" if number == 1 else f"{number:,} {thing}s"
+
+
+class NotedFrame(pd.DataFrame):
+    """A data frame that displays `.attrs["note"]`, even after `.round(2)` or `.head()`."""
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, note: str) -> Self:
+        noted = cls(table)
+        noted.attrs["note"] = note
+        return noted
+
+    @property
+    def _constructor(self) -> type["NotedFrame"]:
+        return NotedFrame
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}\n{self.attrs.get('note', '')}".rstrip()
+
+    def _repr_html_(self) -> str | None:
+        table = super()._repr_html_()  # None if the reader has switched HTML tables off
+        return table and as_html(f"{table}<p>{escape(self.attrs.get('note', ''))}</p>")
+
+
+def as_html(markup: str) -> str:
+    """The two classes keep MathJax from typesetting a label such as $x$."""
+    return f'<div class="mathjax_ignore tex2jax_ignore">{markup}</div>'

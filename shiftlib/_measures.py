@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from shiftlib._display import MOST_LEFT_OUT, first_few, level_text, span
+from shiftlib._display import MOST_LEFT_OUT, NotedFrame, first_few, level_text, span
 from shiftlib._evidence import Evidence, Resamples
-from shiftlib._frames import NotedFrame
 from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, ratio
 from shiftlib._tables.small_counts import one_more_row
 

@@ -1,29 +1,48 @@
 """Worst cases (chapters 4 and 6): the largest risk in a stated set of target worlds T.
 
+With two cells, each model's risk is a straight line in q_a, so it is worst at an end of the shares
+that the model allows. In a larger table those ends become the corners of a linear programme:
+
     max R(T), where   q⁻ ≤ T's share of each cell ≤ q⁺   and   rate⁻ ≤ each of T's rates ≤ rate⁺
 
 The rates are P(Y given cell) for covariate shift, and P(cell given Y) for label shift. The three
-bounds differ only in how they choose these ends, and one linear programme solves them all.
+bounds differ only in how they choose these ends, and the one programme solves them all.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from numbers import Real
 
 import numpy as np
 
 from shiftlib import covariate, label
-from shiftlib._bound_results import ConfidenceBound, Ranges, RobustBound, SensitivityBound
-from shiftlib._display import level_text
+from shiftlib._display import level_text, percent, rounded, span
 from shiftlib._solvers.programme import Extremes, extreme_worlds
-from shiftlib._tables.cells import View, unseen_share
+from shiftlib._tables.cells import View, absorbed_note, unseen_share
 from shiftlib._tables.models import BOTH, chosen
-from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, conditional, ratio
+from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, conditional, mean_loss, ratio
 from shiftlib.errors import Infeasible, InvalidInput, NoSupport, NotIdentified
 from shiftlib.intervals import INTERVALS, Ends, intervals_needed, share_interval
 from shiftlib.problem import Problem, require_valid
+
+Ranges = dict[str, tuple[float, float] | None]  # each model's lowest and highest risk, if it fits
+
+
+def covariate_line(problem: Problem, q_a: np.ndarray) -> np.ndarray:
+    """Chapter 4's first line: 0.8 - 0.2 q_a in the worked example."""
+    e_a, e_b = mean_loss(problem.source, problem.losses, WITHIN_CELL)
+    return q_a * e_a + (1 - q_a) * e_b
+
+
+def label_line(problem: Problem, q_a: np.ndarray) -> np.ndarray:
+    """Its second line, 0.6 + 0.2 q_a. That has worlds only for q_a between u_0 and u_1."""
+    u_0, u_1 = conditional(problem.source, WITHIN_CLASS)[0]
+    r_0, r_1 = mean_loss(problem.source, problem.losses, WITHIN_CLASS)
+    pi = (q_a - u_0) / (u_1 - u_0)
+    return pi * r_1 + (1 - pi) * r_0
 
 
 def robust_bound(
@@ -263,4 +282,66 @@ def _highest(ranges: Ranges, problem: Problem) -> tuple[str, float]:
         "The model may be wrong, but sampling noise alone can do this when a class is rare in "
         "the target. List both models, or see label_shift_risk(problem, constrained=True).",
         prevalence,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class RobustBound:
+    value: float
+    model: str
+    witness: np.ndarray
+    ranges: Ranges
+    absorbed_share: float
+    uncertainty_set: str
+    assumptions: dict[str, str]
+
+    def __repr__(self) -> str:
+        return (
+            f"Robust bound {rounded(self.value)} over {self.uncertainty_set}"
+            f"{_range_lines(self.ranges, self.assumptions)}{absorbed_note(self.absorbed_share)}"
+        )
+
+
+@dataclass(frozen=True)
+class ConfidenceBound:
+    value: float
+    ranges: Ranges
+    level: float
+    assumptions: dict[str, str]
+
+    def __repr__(self) -> str:
+        return (
+            f"Target risk at most {rounded(self.value)} with {level_text(self.level)} confidence, "
+            f"if one of these holds{_range_lines(self.ranges, self.assumptions)}"
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class SensitivityBound:
+    low: float
+    high: float
+    best_world: np.ndarray
+    worst_world: np.ndarray
+    frozen_share: float  # target rows in cells where a source rate of zero stays zero
+    gamma: float
+    assumption: str
+
+    def __repr__(self) -> str:
+        text = (
+            f"Target risk in {span(self.low, self.high)} if {self.assumption} up to a factor "
+            f"{self.gamma:g} in the odds"
+        )
+        if self.frozen_share:
+            text += (
+                f"\n{percent(self.frozen_share)} of target rows are in cells where a label that "
+                "the source never showed stays impossible."
+            )
+        return text
+
+
+def _range_lines(ranges: Ranges, assumptions: dict[str, str]) -> str:
+    dropped = "dropped out: no label-shift world fits"
+    return "".join(
+        f"\n  {assumptions[model]}: {span(*ends) if ends else dropped}"
+        for model, ends in ranges.items()
     )

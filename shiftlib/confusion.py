@@ -9,8 +9,8 @@ import numpy as np
 
 from shiftlib import _evidence
 from shiftlib._audit import Audit
+from shiftlib._display import NotedFrame
 from shiftlib._evidence import Evidence
-from shiftlib._frames import NotedFrame
 from shiftlib._input import arguments
 from shiftlib._measures import SHARE, Measure, Tallies, as_frame, records, worst_and_best
 from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, ratio

@@ -8,15 +8,16 @@ Here s_y(x) is the classifier's probability of class y, and π^S is the source's
 from __future__ import annotations
 
 import warnings
+from dataclasses import dataclass
 from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shiftlib._display import progress
+from shiftlib._display import by_label, progress
 from shiftlib._input import arguments
 from shiftlib._input.probabilities import with_prior
-from shiftlib._solvers.mixture import EMPrevalence, newton_step, require_no_twin, require_one_peak
+from shiftlib._solvers.mixture import newton_step, require_no_twin, require_one_peak
 from shiftlib.errors import InvalidInput
 
 MAX_ROUNDS = 1000  # a guard against endless loops, far above what the Newton steps need
@@ -102,3 +103,17 @@ def em_prevalence(
         message = f"EM has not converged after {max_iter} rounds. Raise max_iter."
         warnings.warn(message, RuntimeWarning, stacklevel=2)
     return EMPrevalence(pi, converged, classes)
+
+
+@dataclass(frozen=True, eq=False)
+class EMPrevalence:
+    prevalence: np.ndarray
+    converged: bool
+    classes: arguments.Labels
+
+    def __repr__(self) -> str:
+        stopped = "" if self.converged else " (not converged)"
+        return (
+            f"Prevalence of {by_label(self.classes, self.prevalence)}\n"
+            f"if P(X given Y) transfers and the probabilities are calibrated{stopped}"
+        )

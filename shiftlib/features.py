@@ -15,8 +15,7 @@ from numpy.typing import ArrayLike
 from shiftlib._input import arguments
 from shiftlib._input.columns import encode, one_loss_a_row
 from shiftlib._learning.balance import rebalanced
-from shiftlib._weighted import WeightedRisk
-from shiftlib.weights import odds, variance_of_mean
+from shiftlib.weights import WeightedRisk, odds, variance_of_mean
 
 TYPICAL_CORRECTION = 1 / 20  # of the losses' standard deviation: 0.02 for an error rate of 0.2
 

@@ -1,4 +1,4 @@
-"""Intervals for a share, from a count of rows (chapters 4 and 6)."""
+"""Intervals for a share, from n rows (chapters 4 and 6)."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,34 @@ from shiftlib.errors import InvalidInput
 INTERVALS = {"wald": "Wald", "wilson": "Wilson", "clopper-pearson": "Clopper-Pearson"}
 
 Ends = tuple[np.ndarray, np.ndarray]
+
+
+def wald(share: np.ndarray, n: np.ndarray, level: float) -> Ends:
+    """The share, give or take z of its standard errors."""
+    margin = normal_quantile(level) * np.sqrt(share * (1 - share) / n)
+    return share - margin, share + margin
+
+
+def wilson(share: np.ndarray, n: np.ndarray, level: float) -> Ends:
+    """Every chance p that is within z of its own standard errors of the share.
+
+    The ends are the two roots of (p - share)² = z² p (1 - p) / n.
+    """
+    z = normal_quantile(level)
+    centre = (share + z**2 / (2 * n)) / (1 + z**2 / n)
+    margin = z * np.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
+    return centre - margin, centre + margin
+
+
+def clopper_pearson(count: np.ndarray, n: np.ndarray, level: float) -> Ends:
+    """Every chance p under which the count lies in neither tail of the binomial."""
+    tail = (1 - level) / 2
+    return betaincinv(count, n - count + 1, tail), 1 - betaincinv(n - count, count + 1, tail)
+
+
+def normal_quantile(level: float) -> float:
+    """z, which is 1.96 at the level 0.95."""
+    return -ndtri((1 - level) / 2)
 
 
 def share_interval(
@@ -49,14 +77,12 @@ def share_interval(
     if too_large:
         raise InvalidInput("count is larger than total. Pass the part first, then the whole.")
     n = np.maximum(rows, 1).astype(float)
-    tail, share = (1 - level) / 2, k / n
     if interval == "wald":
-        margin = -ndtri(tail) * np.sqrt(share * (1 - share) / n)
-        low, high = share - margin, share + margin
+        low, high = wald(k / n, n, level)
     elif interval == "wilson":
-        low, high = wilson(share, n, level)
+        low, high = wilson(k / n, n, level)
     else:
-        low, high = betaincinv(k, n - k + 1, tail), 1 - betaincinv(n - k, k + 1, tail)
+        low, high = clopper_pearson(k, n, level)
     low, high = np.where(k == 0, 0, low), np.where(k == rows, 1, high)
     return low.clip(0, 1), high.clip(0, 1)
 
@@ -64,30 +90,6 @@ def share_interval(
 def intervals_needed(outcomes: int) -> int:
     """How many intervals confine a distribution. With two outcomes, one settles the other."""
     return 1 if outcomes <= 2 else outcomes
-
-
-def wilson(share: np.ndarray | float, n: np.ndarray | float, level: float) -> Ends:
-    """The chances p that are within z of their own standard errors of `share`, out of `n` rows."""
-    # At p = share + d, the variance p (1 - p) / n is a quadratic in d.
-    slope = (1 - 2 * share) / n
-    down, up = score_margin(share * (1 - share) / n, np.array([slope, slope]), level, bend=1 / n)
-    return share + down, share + up
-
-
-def score_margin(
-    variance: np.ndarray | float, steps: np.ndarray, level: float, bend: np.ndarray | float = 0
-) -> np.ndarray:
-    """How far the truth may be from an estimate: the d below it, and the d above it, at which
-
-    d² = z² (variance + step · d - bend · d²).
-
-    A truth that lies further out would have another variance, so even a sample with no errors
-    gets a margin. `steps` says how fast the variance changes downwards, and upwards.
-    """
-    z = ndtri((1 + level) / 2)
-    scale, half = 1 + z**2 * bend, z**2 * steps / 2
-    reach = np.sqrt(half**2 + scale * z**2 * variance)
-    return np.array([half[0] - reach[0], half[1] + reach[1]]) / scale
 
 
 def limit_ends(low: float, high: float, losses: np.ndarray) -> tuple[float, float, bool]:

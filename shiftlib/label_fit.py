@@ -9,12 +9,14 @@ class that the most likely mixture uses. The p-value is the chance of a larger G
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import chdtrc, rel_entr
 
+from shiftlib._display import p_text, percent
 from shiftlib._input import arguments
 from shiftlib._solvers.fitting import (
-    LabelShiftFit,
     closest_prevalence,
     most_likely_counts,
     pool_rare_cells,
@@ -81,7 +83,7 @@ def label_shift_fit(problem: Problem) -> LabelShiftFit:
     --------
     >>> source = sl.worked_example().source
     >>> sl.label_shift_fit(sl.Problem.from_counts(source, [90, 10], [0, 1]))
-    Test of label shift: p = 0.00053 (G = 12.02), misfit 15% of target rows
+    Test of label shift: p = 0.00053, misfit 15% of target rows
     """
     arguments.require_entries(require_valid(problem).source.size, "The test of label shift is")
     if not problem.source.any(axis=WITHIN_CLASS).all():
@@ -94,3 +96,18 @@ def label_shift_fit(problem: Problem) -> LabelShiftFit:
         misfit=misfit(problem.source, problem.target),
         pooled=bool(len(target) < problem.occupied.sum()),
     )
+
+
+@dataclass(frozen=True)
+class LabelShiftFit:
+    statistic: float
+    p_value: float
+    misfit: float
+    pooled: bool
+
+    def __repr__(self) -> str:
+        pooled = " (with rare cells pooled)" if self.pooled else ""
+        return (
+            f"Test of label shift: {p_text(self.p_value)}{pooled}, "
+            f"misfit {percent(self.misfit)} of target rows"
+        )

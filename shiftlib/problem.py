@@ -16,8 +16,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from shiftlib._display import rounded
-from shiftlib._frames import as_html
+from shiftlib._display import as_html, rounded
 from shiftlib._input import arguments, tables
 from shiftlib._input.arguments import Column, Features, Labels
 from shiftlib._tables.rates import WITHIN_CELL, mean_loss

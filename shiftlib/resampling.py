@@ -13,12 +13,37 @@ from shiftlib._input import arguments
 from shiftlib._tables.models import MODELS, Model
 from shiftlib._tables.rates import WITHIN_CLASS, conditional, leftover, mean_loss, resized
 from shiftlib._tables.small_counts import one_more_row, source_row_shares, target_row_shares
-from shiftlib.intervals import limit_ends
+from shiftlib.intervals import Ends, limit_ends
 from shiftlib.label import LabelShiftRisk, is_infeasible
 from shiftlib.problem import Problem, require_valid
 
 RESAMPLES = 1000  # enough to place the ends of a 95% interval to about 0.005
 BATCH_ENTRIES = 2**19  # table entries drawn at a time, so that memory stays flat
+
+
+def redraw(counts: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+    """`size` tables, each what resampling the rows with replacement would count."""
+    filled = counts > 0
+    tables = np.zeros((size, *counts.shape))
+    tables[:, filled] = rng.multinomial(counts.sum(), counts[filled] / counts.sum(), size)
+    return tables
+
+
+def refits(
+    model: Model, problem: Problem, times: int, rng: np.random.Generator
+) -> Iterator[Refits]:
+    """Redraw both samples, and repeat the whole calculation on each pair."""
+    view = model.view(problem)
+    for source in _sources(problem, times, rng):  # each a batch of `redraw(problem.source, …)`
+        q = conditional(redraw(problem.target, len(source), rng))
+        sizes = model.sizes(view.merge(source), view.merge(q.T).T)  # q itself, or π from q = U π
+        yield Refits(resized(source, sizes, model.within), sizes, q)
+
+
+def middle(lows: np.ndarray, highs: np.ndarray, level: float) -> Ends:
+    """Drop the lowest 2.5% of the resamples, and the highest. Each gives a value for each end."""
+    tail = (1 - level) / 2
+    return np.quantile(lows, tail, axis=0), np.quantile(highs, 1 - tail, axis=0)
 
 
 def bootstrap(
@@ -82,14 +107,12 @@ def bootstrap(
     unknown = leftover(1 - sizes.sum(axis=1))  # the share that each resample could not estimate
     down, up = _allowance_for_small_counts(shift, table, risks, unknown, rng)
 
-    tail = (1 - level) / 2
-    low = np.quantile(risks + unknown * table.loss.min() + down, tail)
-    high = np.quantile(risks + unknown * table.loss.max() + up, 1 - tail)
+    lows, highs = (risks + unknown * loss for loss in (table.loss.min(), table.loss.max()))
+    held: list = [estimate.value, *middle(lows + down, highs + up, level)]
     if isinstance(estimate, LabelShiftRisk) and estimate.constrained:
         at_the_edge = _risks_at(estimate.prevalence, table, resamples, rng)
-        low = min(low, np.quantile(at_the_edge + down, tail))
-        high = max(high, np.quantile(at_the_edge + up, 1 - tail))
-    low, high, limited = limit_ends(min(low, estimate.value), max(high, estimate.value), table.loss)
+        held += middle(at_the_edge + down, at_the_edge + up, level)
+    low, high, limited = limit_ends(min(held), max(held), table.loss)
     return BootstrapInterval(
         low=low,
         high=high,
@@ -99,32 +122,6 @@ def bootstrap(
         level=level,
         assumption=shift.assumption(table),
     )
-
-
-class Refits(NamedTuple):
-    """A batch of resamples. Whatever one cannot estimate is left at zero."""
-
-    worlds: np.ndarray  # resamples by cells by classes
-    sizes: np.ndarray  # of the groups that the model resizes
-    q: np.ndarray
-
-
-def refits(
-    model: Model, problem: Problem, times: int, rng: np.random.Generator
-) -> Iterator[Refits]:
-    view = model.view(problem)
-    for source in _sources(problem, times, rng):
-        q = conditional(redraw(problem.target, len(source), rng))
-        sizes = model.sizes(view.merge(source), view.merge(q.T).T)
-        yield Refits(resized(source, sizes, model.within), sizes, q)
-
-
-def redraw(counts: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
-    """`size` tables, each what resampling the rows with replacement would count."""
-    filled = counts > 0
-    tables = np.zeros((size, *counts.shape))
-    tables[:, filled] = rng.multinomial(counts.sum(), counts[filled] / counts.sum(), size)
-    return tables
 
 
 def _sources(problem: Problem, times: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
@@ -158,6 +155,14 @@ def _allowance_for_small_counts(
     # so they lie twice that far from the truth.
     drift = 2 * (np.median(risks + unknown * risk) - risk)
     return down - max(drift, 0), up - min(drift, 0)
+
+
+class Refits(NamedTuple):
+    """A batch of resamples. Whatever one cannot estimate is left at zero."""
+
+    worlds: np.ndarray  # resamples by cells by classes
+    sizes: np.ndarray  # of the groups that the model resizes
+    q: np.ndarray
 
 
 @dataclass(frozen=True)

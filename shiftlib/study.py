@@ -20,8 +20,7 @@ import numpy as np
 import pandas as pd
 
 from shiftlib import _evidence, confusion
-from shiftlib._display import listed
-from shiftlib._frames import NotedFrame
+from shiftlib._display import NotedFrame, listed
 from shiftlib._input import arguments, rows
 from shiftlib._input.columns import LEAST_ROWS
 from shiftlib._measures import as_frame

@@ -9,17 +9,20 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shiftlib._display import MOST_LEFT_OUT
+from shiftlib._display import MOST_LEFT_OUT, level_text, percent, rounded, span
 from shiftlib._input import arguments
 from shiftlib._input.columns import encode, one_loss_a_row
+from shiftlib._learning.cover import blamed
 from shiftlib._tables.rates import conditional, ratio
-from shiftlib._weighted import WeightedRisk
+from shiftlib.covariate import effective_sample_size
 from shiftlib.errors import InvalidInput
+from shiftlib.intervals import limit_ends, normal_quantile
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
@@ -155,3 +158,126 @@ def density_ratio(
             stacklevel=2,
         )
     return w / w.mean()  # r(x) has mean 1 in the source
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedRisk:
+    value: float  # for the covered target rows
+    centre: float  # of the interval: the estimate with all of its correction
+    standard_error: float
+    effective_sample_size: float
+    heavy_row: float  # the share of the weight that one of the heavier source rows carries
+    rows: int
+    losses_seen: np.ndarray
+    source_risk: float
+    target_rows: float = np.inf  # known weights have no target sample behind them
+    uncounted_spread: float = 0  # the variance of one target row, if the standard error lacks it
+    uncovered_share: float = 0
+    uncovered_by: tuple[Hashable, ...] = ()
+    level: float = 0.95
+
+    @classmethod
+    def of(
+        cls,
+        value: float,
+        standard_error: float,
+        losses: np.ndarray,
+        v: np.ndarray,
+        *,
+        centre: float,
+        target_rows: float = np.inf,
+        uncounted_spread: float = 0,
+        uncovered_share: float = 0,
+        uncovered_by: tuple[Hashable, ...] = (),
+        level: float = 0.95,
+    ) -> WeightedRisk:
+        """Keep what the interval needs of the source's losses, and of their shares `v`."""
+        return cls(
+            value=float(np.clip(value, losses.min(), losses.max())),
+            centre=float(np.clip(centre, losses.min(), losses.max())),
+            standard_error=float(standard_error),
+            effective_sample_size=effective_sample_size(v),
+            heavy_row=float(np.average(v, weights=v**2)),
+            rows=len(losses),
+            losses_seen=np.unique(losses),
+            source_risk=float(losses.mean()),
+            target_rows=target_rows,
+            uncounted_spread=uncounted_spread,
+            uncovered_share=uncovered_share,
+            uncovered_by=uncovered_by,
+            level=level,
+        )
+
+    def ends(self, losses: ArrayLike = ()) -> tuple[float, float, bool]:
+        """The interval if these `losses` can occur too, and whether their range limited an end."""
+        possible = np.append(self.losses_seen, losses)
+        if np.ptp(possible) == 0:  # no errors seen is not no risk
+            possible = np.append(possible, (0, 1))
+        extremes = np.array([possible.min(), possible.max()])
+
+        variance = self.standard_error**2 + self.uncounted_spread / self.target_rows
+        steps = max(self.heavy_row, 1 / self.target_rows) * (extremes - self.centre)
+        low, high = self.centre + _margins(variance, steps, self.level)
+        low, high, limited = limit_ends(min(low, self.value), max(high, self.value), extremes)
+
+        covered = 1 - self.uncovered_share
+        low, high = covered * np.array([low, high]) + self.uncovered_share * extremes
+        return float(low), float(high), limited
+
+    @property
+    def low(self) -> float:
+        return self.ends()[0]
+
+    @property
+    def high(self) -> float:
+        return self.ends()[1]
+
+    @property
+    def limited(self) -> bool:
+        return self.ends()[2]
+
+    @property
+    def partial(self) -> bool:
+        """Whether `value` leaves out too many rows to be called the target's risk."""
+        return self.uncovered_share > MOST_LEFT_OUT
+
+    @property
+    def caveat(self) -> str:
+        if not self.uncovered_share:
+            return ""
+        return (
+            f"{percent(self.uncovered_share)} of target rows are unlike any source row "
+            f"({blamed(self.uncovered_by)}). The estimate is for the others alone, and the "
+            "interval allows those rows any loss."
+        )
+
+    def __repr__(self) -> str:
+        assumption = "if P(Y given features) transfers"
+        effective = f"(effective sample size {self.effective_sample_size:,.0f} of {self.rows:,})"
+        interval = f"{level_text(self.level)} interval {span(self.low, self.high)}"
+        if self.partial:
+            return (
+                f"Target risk between {rounded(self.low)} and {rounded(self.high)} {assumption} "
+                f"({level_text(self.level)} interval)\n"
+                f"No single estimate: {percent(self.uncovered_share)} of target rows are unlike "
+                f"any source row ({blamed(self.uncovered_by)}), and may have any loss.\n"
+                f"For the others alone, the estimate is {rounded(self.value)} {effective}."
+            )
+        counts = "for known weights" if self.target_rows == np.inf else "counting both samples"
+        return (
+            f"Target risk {rounded(self.value)} {assumption} {effective}\n"
+            f"{interval}, {counts}\n{self.caveat}"
+        ).strip()
+
+
+def _margins(variance: float, steps: np.ndarray, level: float) -> np.ndarray:
+    """How far the truth may be from an estimate: the d below it, and the d above it, at which
+
+    d² = z² (variance + step · d).
+
+    A truth that lies further out would have another variance, so even a sample with no errors
+    gets a margin. `steps` says how fast the variance changes downwards, and upwards.
+    """
+    z = normal_quantile(level)
+    half = z**2 * steps / 2
+    return half + np.array([-1, 1]) * np.sqrt(half**2 + z**2 * variance)

@@ -1,6 +1,5 @@
 """The solvers behind the test of label shift: the closest mixture, and the most likely one."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +7,6 @@ from scipy.optimize import OptimizeResult, linprog, minimize, nnls
 from scipy.sparse import hstack, identity
 from scipy.special import xlogy
 
-from shiftlib._display import p_text, percent
 from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, conditional
 from shiftlib.errors import ShiftError
 from shiftlib.problem import Problem
@@ -144,18 +142,3 @@ def pool_rare_cells(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
             in_pool = 0.0
         in_pool += rows
     return np.add.reduceat(source, starts), np.add.reduceat(target, starts)
-
-
-@dataclass(frozen=True)
-class LabelShiftFit:
-    statistic: float
-    p_value: float
-    misfit: float
-    pooled: bool
-
-    def __repr__(self) -> str:
-        pooled = ", with rare cells pooled" if self.pooled else ""
-        return (
-            f"Test of label shift: {p_text(self.p_value)} (G = {self.statistic:.2f}{pooled}), "
-            f"misfit {percent(self.misfit)} of target rows"
-        )

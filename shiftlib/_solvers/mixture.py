@@ -3,14 +3,11 @@
 How EM reaches it quickly, and whether it is the only one.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import nnls
 
-from shiftlib._display import by_label
-from shiftlib._input.arguments import Labels
 from shiftlib.errors import NotIdentified
 
 FLAT = 1e-12  # a curvature this small, beside the largest, is rounding error
@@ -71,17 +68,3 @@ def require_no_twin(pi: np.ndarray, ratios: np.ndarray) -> None:
     for one, other in np.argwhere(suspects & (pi > 0)):
         if np.abs(ratios[one] - ratios[other]).max() <= TWIN_GAP:
             raise NotIdentified(LOOK_ALIKE)
-
-
-@dataclass(frozen=True, eq=False)
-class EMPrevalence:
-    prevalence: np.ndarray
-    converged: bool
-    classes: Labels
-
-    def __repr__(self) -> str:
-        stopped = "" if self.converged else " (not converged)"
-        return (
-            f"Prevalence of {by_label(self.classes, self.prevalence)}\n"
-            f"if P(X given Y) transfers and the probabilities are calibrated{stopped}"
-        )

@@ -4,8 +4,16 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from shiftlib._display import MOST_LEFT_OUT, counted, level_text, percent, rounded, signed, span
-from shiftlib._frames import NotedFrame
+from shiftlib._display import (
+    MOST_LEFT_OUT,
+    NotedFrame,
+    counted,
+    level_text,
+    percent,
+    rounded,
+    signed,
+    span,
+)
 from shiftlib._tables.rates import ROUNDING
 
 
