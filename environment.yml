@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.15
+  - anywidget>=0.9.13,<0.12
   - hatchling>=1.27,<2
   - ipykernel>=6.29,<8
   - ipython>=8.12,<10
@@ -22,6 +23,7 @@ dependencies:
   - scipy>=1.15,<2
   - threadpoolctl>=3.5,<4
   - tqdm>=4.66.3,<5
+  - traitlets>=5.13,<6
   - pip
   - pip:
       - -e .[test]

@@ -18,7 +18,7 @@ from shiftlib.explorers.mechanism import values_of
 from shiftlib.figures.picture import SHOWN_PIXELS, Picture
 from tools.browser import chromium, open_course, run_notebook, running_lab, write_notebook
 
-# From a key press on the slider until a frame with the new, decoded picture.
+# From one step of the slider until a frame with the new, decoded picture.
 SLIDER_TO_PIXELS = """async output => {
   output.scrollIntoView();
   await new Promise(done => setTimeout(done, 500));
@@ -26,12 +26,19 @@ SLIDER_TO_PIXELS = """async output => {
   const picture = () => output.querySelector('img');
   for (let move = 0; move < 20; move++) {
     const before = picture().src, start = performance.now();
-    const key = move % 2 ? 'ArrowLeft' : 'ArrowRight';  // a short slider would reach its end
+    const step = move % 2 ? -1 : 1;  // a short slider would reach its end
     await new Promise(done => {
       new MutationObserver((_, observer) => {
         if (picture() && picture().src !== before) done(observer.disconnect());
       }).observe(output, {subtree: true, childList: true, attributeFilter: ['src']});
-      output.querySelector('.noUi-handle').dispatchEvent(new KeyboardEvent('keydown', {key}));
+      const ours = output.querySelector('[type=range]');
+      if (ours) {
+        ours.stepUp(step);
+        ours.dispatchEvent(new Event('input'));
+      } else {
+        const key = step > 0 ? 'ArrowRight' : 'ArrowLeft';
+        output.querySelector('.noUi-handle').dispatchEvent(new KeyboardEvent('keydown', {key}));
+      }
     });
     await picture().decode();
     await frame();
@@ -64,15 +71,14 @@ def replay(name: str) -> Any:
     slider, frames = explorer.main_slider, {}
     for value in [*values_of(slider), slider.value]:
         slider.value = value
-        frames[value] = explorer.image.value
-    slider.unobserve(explorer.redraw, "value")
-    slider.observe(lambda change: setattr(explorer.image, "value", frames[change.new]), "value")
+        frames[value] = explorer.sentence, explorer.jpeg
+    explorer._render = lambda: frames[slider.value]
     return explorer
 
 
 def kernel_milliseconds(slider: Any) -> float:
     opening, times = slider.value, []
-    for value in [*values_of(slider)[:10] * 2, opening]:
+    for value in [*list(values_of(slider)[:10]) * 2, opening]:
         start = time.perf_counter()
         slider.value = value
         times.append(1000 * (time.perf_counter() - start))
@@ -104,7 +110,8 @@ def main() -> None:
             cells = [nbformat.v4.new_code_cell(root + NOTEBOOK.format(name=name))]
             write_notebook(Path(folder, f"{name}.ipynb"), cells)
             run_notebook(page, f"{name}.ipynb")
-            widgets = page.locator(".jp-Notebook:visible .jp-OutputArea-child:has(.noUi-handle)")
+            outputs = page.locator(".jp-Notebook:visible .jp-OutputArea-child")
+            widgets = outputs.filter(has=page.get_by_role("slider"))
             widgets.nth(2).locator("img").wait_for()
             ours, theirs = json.loads(Path(folder, "kernel.json").read_text())
             seen = [statistics.median(widgets.nth(n).evaluate(SLIDER_TO_PIXELS)) for n in range(3)]

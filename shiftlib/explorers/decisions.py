@@ -65,7 +65,6 @@ def _threshold_scene(picture: Picture) -> Draw:
 def make_the_decision() -> Explorer:
     """Buy labels in a simulated hospital, choose a rule, and only then see the truth."""
     labels = stepped_slider("Labels bought", 10, [0, 10, 20, 40, 60, 100, 200, 400])
-    labels.layout.flex = "1 1 385px"  # leave room for the choice on its line
     rules = {f"grade {grade}": grade for grade in hospital.RULES}
     rule = choice("Treat from", {"not yet": NOT_YET} | rules)
     tries = [Try("labels", {"seed": seed}, f"Hospital {seed}") for seed in HOSPITALS]

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 import shiftlib as sl
-from shiftlib.explorers.mechanism import Draw, Explorer, Try, count_slider, open_slider
+from shiftlib.explorers.controls import OpenEndedSlider
+from shiftlib.explorers.mechanism import Draw, Explorer, Try, count_slider
 from shiftlib.figures.mosaics import require_two_by_two, short
 from shiftlib.figures.picture import Picture
 from shiftlib.figures.squares import draw_four_numbers, four_squares, two_decimals
@@ -96,8 +97,8 @@ def your_table(problem: sl.Problem | None = None) -> Explorer:
     source_track = max(SHORTEST_TRACK, int(opening.source.sum()))
     sliders = {}
     for name, cell, count in zip(("target_a", "target_b"), cells, opening.target):
-        sliders[name] = open_slider(f"Target rows in {cell}", int(count), target_track)
+        sliders[name] = OpenEndedSlider(f"Target rows in {cell}", int(count), target_track)
     for name, ((cell, label), count) in zip(TILES, np.ndenumerate(opening.source)):
         words = f"Source rows in {cells[cell]}, Y={classes[label]}"
-        sliders[name] = open_slider(words, int(count), source_track)
+        sliders[name] = OpenEndedSlider(words, int(count), source_track)
     return Explorer(scene, TRIES if problem is None else (), **sliders)

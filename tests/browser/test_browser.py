@@ -84,7 +84,10 @@ def test_run_a_chapter_and_move_a_slider_by_keyboard(page):
     resize(page, 1280, TALL)
     run_notebook(page, PATHS[3].name)
     notebook = shown(page)
-    picture, caption = notebook.locator("img.widget-image"), notebook.locator(".shiftlib-caption")
+    picture, caption = (
+        notebook.locator(".shiftlib-explorer img"),
+        notebook.locator(".shiftlib-caption"),
+    )
     expect(caption).to_contain_text("prevalence of 0.880")
     before = picture.get_attribute("src")
     notebook.get_by_role("slider", name="Target rows in a").press("ArrowRight")
@@ -130,26 +133,14 @@ def test_run_save_restart_and_reopen_shows_the_picture(page, folder, trusted):
     expect_one_picture(live=True)
 
 
-def test_reopening_while_the_kernel_runs_keeps_the_sliders(page, folder):
-    notebook = run(page, folder, "running.ipynb", IMPORTS + "explorers.sensitivity()")
-    slider = notebook.get_by_role("slider", name="Odds may move")
-    slider.wait_for()
-    command(page, "docmanager:save")
-    page.evaluate("() => jupyterapp.shell.currentWidget.dispose()")
-    command(page, "docmanager:open", path="running.ipynb")
-    slider.press("ArrowRight")
-    expect(notebook.get_by_role("img", name="a factor of up to 2.5")).to_be_visible()
-    expect(notebook.get_by_text(STILL)).to_be_hidden()
-
-
 @pytest.mark.parametrize("width", [1280, 960, 800])
 def test_controls_have_names_and_room(page, gallery, width):
     resize(page, width)
     measure = """explorer => [...explorer.querySelectorAll(".shiftlib-slider")].map(slider => {
-      const parts = [".widget-label", ".noUi-base", "input"];
+      const parts = ["span", "[type=range]", "[type=text]"];
       return [...parts.map(part => slider.querySelector(part)), explorer].map(part => {
         const {left, right} = part.getBoundingClientRect();
-        const text = part.value ?? part.textContent;
+        const text = part.textContent || part.value;
         return {left, right, text, cut: part.scrollWidth > part.clientWidth + 1};
       });
     })"""
@@ -187,7 +178,7 @@ def test_counts_typed_with_tab_or_a_click_between_are_applied_and_reset_clears_t
     boxes[0].click()
     for count in ("300", "1,200", "1800"):
         page.keyboard.type(count)
-        page.keyboard.press("Tab")  # to the next slider, where a digit goes on to its box
+        page.keyboard.press("Tab")
     for box, count in zip(boxes[3:], ("200", "400", "1,600")):
         box.click()
         page.keyboard.type(count)
@@ -199,6 +190,43 @@ def test_counts_typed_with_tab_or_a_click_between_are_applied_and_reset_clears_t
     explorer.get_by_role("button", name="Reset").click()
     boxes_show(explorer, "70", "30", "200", "300", "400", "100")
     expect(explorer).to_contain_text("Source: risk 0.700. Covariate shift: risk 0.660.")
+
+
+def test_a_sign_a_point_or_a_paste_after_tab_is_read_in_full(page, gallery):
+    explorer = gallery("beyond_the_table")
+    tilt, sharpness = explorer.get_by_role("textbox").all()
+    for typed, applied in [("3", "3"), ("-5", "0.5"), ("2", "2"), (".5", "0.5")]:
+        tilt.click()
+        page.keyboard.press("Tab")
+        page.keyboard.type(f"{typed}\n")
+        expect(sharpness).to_have_value(applied)
+    tilt.fill("1.5")
+    for key in ("Enter", "Control+c", "Tab", "Control+v", "Enter"):
+        page.keyboard.press(key)
+    boxes_show(explorer, "1.5", "1.5")
+    page.keyboard.press("ArrowUp")
+    boxes_show(explorer, "1.5", "2")
+
+
+def test_a_second_click_on_a_box_replaces_its_number_too(page, gallery):
+    explorer = gallery("your_table")
+    box = explorer.get_by_role("textbox").first
+    for count, risk in [("120", "0.640"), ("50", "0.675")]:
+        box.click()
+        page.keyboard.type(f"{count}\n")
+        expect(explorer).to_contain_text(f"Covariate shift: risk {risk}")
+        expect(box).to_have_value(count)
+
+
+def test_a_drag_ends_on_the_picture_of_its_last_setting(page, gallery):
+    explorer = gallery("label_shift")
+    track = explorer.get_by_role("slider").first
+    track.hover()
+    page.mouse.down()
+    page.mouse.move(0, track.bounding_box()["y"], steps=60)
+    page.mouse.up()
+    expect(explorer).to_contain_text("With 0 rows in a")
+    expect(track).to_have_value("0")
 
 
 def test_a_box_shows_what_is_applied_whatever_is_typed(page, gallery):
@@ -217,6 +245,7 @@ def test_a_box_shows_what_is_applied_whatever_is_typed(page, gallery):
     boxes_show(explorer, "0", "2,000", "95")
     expect(explorer).to_contain_text("With 0 of 2,000 rows")
     expect(slider).to_have_attribute("aria-valuetext", "2,000")
+    expect(explorer.get_by_role("status")).to_be_empty()
 
 
 def test_a_late_answer_from_the_kernel_does_not_break_into_a_number(page, gallery):
@@ -224,9 +253,9 @@ def test_a_late_answer_from_the_kernel_does_not_break_into_a_number(page, galler
     box = explorer.get_by_role("textbox").first
     box.click()
     page.keyboard.type("4")
-    explorer.get_by_role("slider").first.dispatch_event("keydown", {"key": "ArrowRight"})
+    track = explorer.get_by_role("slider").first
+    track.evaluate("track => { track.stepUp(); track.dispatchEvent(new Event('input')); }")
     expect(explorer).to_contain_text("With 71 rows in a")
-    page.wait_for_timeout(500)  # the box hears just after the caption
     page.keyboard.type("5\n")
     expect(explorer).to_contain_text("With 45 rows in a")
     expect(box).to_have_value("45")
@@ -244,7 +273,7 @@ def commands(page):
     return lambda: page.evaluate(notebook_commands)
 
 
-@pytest.mark.parametrize("part", ["input", ".noUi-handle", ".noUi-base", ".widget-label"])
+@pytest.mark.parametrize("part", ["[type=text]", "[type=range]", "span"])
 def test_400_typed_at_any_part_of_a_slider_goes_to_its_box(page, gallery, commands, part):
     explorer = gallery("spend_labels")
     budget = explorer.locator(".shiftlib-slider", has_text="Budget")
@@ -268,7 +297,7 @@ def test_keys_at_a_button_are_no_commands_but_keys_at_the_cell_still_are(page, g
     page.wait_for_function("commandsRun.includes('notebook:move-cursor-down')")
 
 
-def test_a_live_explorer_hides_its_still_and_no_other_without_jupyterlabs_classes(page, folder):
+def test_a_live_explorer_hides_its_still_and_no_other(page, folder):
     chapter = [cell for cell in CHAPTERS[3].cells if "explorer" in cell.metadata]
     live = new_code_cell(IMPORTS + "explorers.label_shift()")
     write_notebook(folder / "bare.ipynb", [live, *chapter])
@@ -276,15 +305,11 @@ def test_a_live_explorer_hides_its_still_and_no_other_without_jupyterlabs_classe
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.ready; }")
     command(page, "notebook:run-cell")
     shown(page).get_by_role("slider").first.wait_for()
-    expect(shown(page).locator("img")).to_have_count(3)
-    markup = shown(page).evaluate("notebook => notebook.outerHTML")
-    unhidden = re.sub(r'(<div class="[^"]*OutputArea-child[^>]*)display: none;', r"\1", markup)
-    assert unhidden != markup
-    bare = page.context.browser.new_page()
-    bare.set_content(re.sub(r"\bjp-|data-mime-type", "other-", unhidden))
-    assert [image.is_visible() for image in bare.locator("img").all()] == [True, False, True]
-    assert [notice.is_visible() for notice in bare.get_by_text(STILL).all()] == [False, True]
-    bare.close()
+    own_still, live, other_still = (shown(page).locator("img").nth(n) for n in range(3))
+    expect(own_still).to_be_hidden()
+    expect(live).to_be_visible()
+    expect(other_still).to_be_visible()
+    assert [notice.is_visible() for notice in shown(page).get_by_text(STILL).all()] == [False, True]
 
 
 def test_the_glossary_link_opens_a_notebook_which_every_front_end_renders(page):

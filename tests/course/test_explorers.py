@@ -44,7 +44,7 @@ def test_every_corner_draws_and_reset_leaves_no_trace(name):
         assert not FAULTS.search(explorer.sentence)
         pictures.add(explorer.image.value)
     assert len(pictures) >= 2
-    explorer.reset_button.click()
+    explorer.reset()
     assert (explorer.image.value, explorer.sentence) == opening
 
 
@@ -69,7 +69,7 @@ def test_a_set_up_forgets_earlier_moves_and_names_a_control_with_few_enough_fram
         apply(explorer, **{key: values_of(each)[-1] for key, each in explorer.controls.items()})
         explorer.set_up(index)
         assert explorer.settings == opening | settings
-        assert explorer.controls[move].description in explorer.prompt.value
+        assert explorer.controls[move].description in explorer.prompt
         assert len(values_of(explorer.controls[move])) <= 101
 
 

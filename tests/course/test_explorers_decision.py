@@ -153,7 +153,7 @@ def test_another_hospital_starts_a_new_game_and_never_shows_its_truth():
     game, captions = explorers.make_the_decision(), []
     apply(game, labels=60, rule=3)
     assert "truth" in game.sentence
-    game.caption.observe(lambda change: captions.append(change.new), "value")
+    game.observe(lambda change: captions.append(change.new), "sentence")
     apply(game, seed=7)
     assert game.settings == {"labels": 10, "seed": 7, "rule": 0}
     (only,) = captions
