@@ -1,14 +1,12 @@
 """The course's explorers. Each call returns a new widget that shares no state with any other."""
 
 from shiftlib.explorers.budget import spend_labels
-from shiftlib.explorers.continuous import beyond_the_table
 from shiftlib.explorers.corrections import covariate_shift, label_shift
 from shiftlib.explorers.decisions import make_the_decision, move_the_threshold
-from shiftlib.explorers.estimates import guess_then_correct
-from shiftlib.explorers.gamma import sensitivity
+from shiftlib.explorers.features import beyond_the_table, guess_then_correct
 from shiftlib.explorers.table import four_numbers, your_table
 from shiftlib.explorers.uncertainty import three_uncertainties, worst_case
-from shiftlib.explorers.worlds import possible_worlds
+from shiftlib.explorers.worlds import possible_worlds, sensitivity
 
 __all__ = [
     "four_numbers",

@@ -6,9 +6,9 @@ import shiftlib as sl
 from shiftlib._display import counted
 from shiftlib._tables.rates import WITHIN_CELL, conditional, mean_loss
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, count_slider, stepped_slider
-from shiftlib.figures.labels import draw_labels
-from shiftlib.figures.mosaics import square
-from shiftlib.figures.picture import BOUND, SOURCE, TRUTH, Picture
+from shiftlib.figures.charts import against_truth
+from shiftlib.figures.picture import BOUND, SOURCE, Picture
+from shiftlib.figures.tiles import draw_labels, square
 from shiftlib.labelling import interval
 
 TARGET_ROWS = 1_000_000  # so many that the shares add no noise of their own
@@ -19,16 +19,6 @@ def spend_labels() -> Explorer:
 
     Luck is removed: each cell shows exactly its true error rate, even if that is no whole number
     of errors.
-
-    Returns
-    -------
-    Explorer
-
-    Examples
-    --------
-    >>> from shiftlib import explorers
-    >>> explorers.spend_labels().sentence
-    'With 50 labels in a and 50 in b, the audit gives 0.740, ...'
     """
     share = count_slider("Labels spent in a, per cent", 50, 100, step=5)
     budget = stepped_slider("Budget", 100, [20, 40, 100, 200, 400, 1000, 1600])
@@ -54,10 +44,7 @@ def _scene(picture: Picture) -> Draw:
             face = (BOUND.colour, 0.5 if wrong else 0.12)
             mosaic.box((left, bottom), width, height, fc=face, ec="white", lw=1.5)
 
-    risks = picture.panel(0.58, 0.97, xlim=(0, 1), ylim=(1.6, -0.6), xlabel="target risk")
-    risks.set_yticks([0, 1], ["audit", "errors\n÷ labels"])
-    risks.axvline(hidden.value, **TRUTH.line(linewidth=1))
-    risks.write(hidden.value, -0.62, f"true risk {hidden.value:.2f}", va="bottom")
+    risks = against_truth(picture, ["audit", "errors\n÷ labels"], hidden.value, xlim=(0, 1))
 
     def draw(share: int, budget: int) -> str:
         in_a = round(budget * share / 100)

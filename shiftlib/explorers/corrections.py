@@ -7,8 +7,8 @@ from shiftlib import covariate, label
 from shiftlib._display import counted
 from shiftlib._tables.rates import WITHIN_CLASS, conditional
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, count_slider, stepped_slider
-from shiftlib.figures.mosaics import draw_mosaic, square
 from shiftlib.figures.picture import COVARIATE, LABEL, SOURCE, TRUTH, Panel, Picture
+from shiftlib.figures.tiles import draw_mosaic, square
 
 # Multiples of five, so that whole rows can keep each cell's error rate exactly.
 SOURCE_ROWS = [0, 5, 10, 25, 50, *range(100, 1000, 100), 950, 975, 990, 995, 1000]
@@ -18,18 +18,7 @@ LOWEST, HIGHEST = -0.9, 1.7  # prevalences in view: the worked example gives -0.
 
 
 def covariate_shift() -> Explorer:
-    """Move rows between the cells of either sample. The error rate of each cell stays.
-
-    Returns
-    -------
-    Explorer
-
-    Examples
-    --------
-    >>> from shiftlib import explorers
-    >>> explorers.covariate_shift().sentence
-    'The weights 1.4 and 0.6 give a risk of 0.660, ...'
-    """
+    """Move rows between the cells of either sample. The error rate of each cell stays."""
     target_a = count_slider("Target rows in a, of 100", 70, 100)
     source_a = stepped_slider("Source rows in a, of 1,000", 500, SOURCE_ROWS)
     tries = [
@@ -41,18 +30,7 @@ def covariate_shift() -> Explorer:
 
 
 def label_shift() -> Explorer:
-    """Move the target, or make the two classes look more alike.
-
-    Returns
-    -------
-    Explorer
-
-    Examples
-    --------
-    >>> from shiftlib import explorers
-    >>> explorers.label_shift().sentence
-    'With 70 rows in a, the equation gives a prevalence of 0.880, ...'
-    """
+    """Move the target, or make the two classes look more alike."""
     target_a = count_slider("Target rows in a, of 100", 70, 100)
     class_0_in_a = count_slider("Class 0 rows in a, of 600", 200, 600, step=10)
     tries = [

@@ -11,8 +11,8 @@ from shiftlib._display import counted
 from shiftlib._tables.models import MODELS
 from shiftlib._tables.rates import conditional
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, choice, count_slider, stepped_slider
-from shiftlib.figures.labels import draw_labels
 from shiftlib.figures.picture import BOUND, SOURCE, STYLES, TRUTH, Panel, Picture, Style
+from shiftlib.figures.tiles import draw_labels
 
 PATIENTS = 1000  # costs are shown for this many
 GRADES = hospital.BANDS.tolist()

@@ -7,9 +7,9 @@ import numpy as np
 import shiftlib as sl
 from shiftlib.explorers.controls import OpenEndedSlider
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, count_slider
-from shiftlib.figures.mosaics import require_two_by_two, short
 from shiftlib.figures.picture import Picture
 from shiftlib.figures.squares import draw_four_numbers, four_squares, two_decimals
+from shiftlib.figures.tiles import require_two_by_two, short
 
 TILES = "a_0", "a_1", "b_0", "b_1"  # the source's counts, by cell and then by class
 SHORTEST_TRACK = 100  # rows, so that even a tiny table has room to grow
@@ -22,18 +22,7 @@ TRIES = [
 
 
 def four_numbers() -> Explorer:
-    """Move the target's share of a, and watch the worked example's four numbers.
-
-    Returns
-    -------
-    Explorer
-
-    Examples
-    --------
-    >>> from shiftlib import explorers
-    >>> explorers.four_numbers().sentence
-    '70% of the target is in a. Source: risk 0.70. Covariate shift: risk 0.66. ...'
-    """
+    """Move the target's share of a, and watch the worked example's four numbers."""
     example = sl.worked_example()
 
     def scene(picture: Picture) -> Draw:
@@ -56,27 +45,7 @@ def four_numbers() -> Explorer:
 def your_table(problem: sl.Problem | None = None) -> Explorer:
     """Slide or type any of a two-by-two problem's six counts, and watch its four numbers.
 
-    Parameters
-    ----------
-    problem : Problem, optional
-        The opening counts, with the names, predictions and loss to keep. The default is the
-        worked example, which also has things to try.
-
-    Returns
-    -------
-    Explorer
-
-    Raises
-    ------
-    InvalidInput
-        If `problem` is not a problem with two cells and two classes.
-
-    Examples
-    --------
-    >>> from shiftlib import explorers
-    >>> mine = sl.Problem.from_counts([[90, 10], [20, 80]], [30, 70], predictions=[0, 1])
-    >>> explorers.your_table(mine).sentence
-    'Source: risk 0.150. Covariate shift: risk 0.170. ...'
+    It keeps the problem's names, predictions and loss. The default is the worked example.
     """
     opening = sl.worked_example() if problem is None else problem
     require_two_by_two(opening)

@@ -7,7 +7,7 @@ import numpy as np
 import shiftlib as sl
 from shiftlib._tables.models import BOTH, MODELS
 from shiftlib.explorers.mechanism import Draw, Explorer, Try, choice, count_slider, stepped_slider
-from shiftlib.figures import charts, mosaics
+from shiftlib.figures import charts, tiles
 from shiftlib.figures.picture import BOUND, STYLES, Panel, Picture, Style
 from shiftlib.intervals import INTERVALS
 
@@ -22,18 +22,7 @@ LIFTS = {"covariate": -0.14, "label": 0.14}  # keep a row's two intervals apart
 
 
 def worst_case() -> Explorer:
-    """Change the set of worlds, and watch its worst member.
-
-    Returns
-    -------
-    Explorer
-
-    Examples
-    --------
-    >>> from shiftlib import explorers
-    >>> explorers.worst_case().sentence
-    'With 70 of 100 rows in a, ... The bound is 0.750, reached under label shift.'
-    """
+    """Change the set of worlds, and watch its worst member."""
     models = {"both": BOTH, "covariate shift": ("covariate",), "label shift": ("label",)}
     return Explorer(
         _worst_case_scene,
@@ -51,18 +40,7 @@ def worst_case() -> Explorer:
 
 
 def three_uncertainties() -> Explorer:
-    """Grow either sample, in the same proportions, and see which gap never closes.
-
-    Returns
-    -------
-    Explorer
-
-    Examples
-    --------
-    >>> from shiftlib import explorers
-    >>> explorers.three_uncertainties().sentence
-    'With 1,000 source rows ... The gap between the two assumptions is 0.080.'
-    """
+    """Grow either sample, in the same proportions, and see which gap never closes."""
     target = stepped_slider("Unlabelled target rows", 100, ENDLESS_SIZES)
     source = stepped_slider("Labelled source rows", 1_000, ENDLESS_SIZES)
     tries = [
@@ -75,7 +53,7 @@ def three_uncertainties() -> Explorer:
 
 def _worst_case_scene(picture: Picture) -> Draw:
     lines = charts.risk_panel(picture, 0.58)
-    mosaic = mosaics.square(picture, 0.68, 0.98, top=0.87)
+    mosaic = tiles.square(picture, 0.68, 0.98, top=0.87)
 
     def draw(percent_a: int, rows: int, level: float, interval: str, models: tuple[str]) -> str:
         charts.draw_risk_lines(lines, EXAMPLE, models)
@@ -91,7 +69,7 @@ def _worst_case_scene(picture: Picture) -> Draw:
             mosaic.write(0.5, 0.5, "The set is empty:\nthere is no bound", size=13)
             return f"{seen} No label-shift world has such a share, so the set is empty."
         charts.draw_bound(lines, bound.witness, bound.value)
-        mosaics.draw_mosaic(mosaic, problem, bound.witness.round(9), BOUND)
+        tiles.draw_mosaic(mosaic, problem, bound.witness.round(9), BOUND)
         mosaic.heading("The worst world", BOUND)
         dropped = " Label shift has dropped out." if None in bound.ranges.values() else ""
         return f"{seen} The bound is {bound.value:.3f}, reached under {bound.model} shift.{dropped}"

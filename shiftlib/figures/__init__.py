@@ -2,13 +2,16 @@
 
 from shiftlib.figures.charts import curves, histograms, risk_lines
 from shiftlib.figures.comparisons import dots, real_pairs, scoreboard
-from shiftlib.figures.diagrams import causes
-from shiftlib.figures.labels import labels_on_the_mosaic
-from shiftlib.figures.mixtures import mixtures
-from shiftlib.figures.mosaics import transfer, what_we_see, worlds
+from shiftlib.figures.diagrams import causes, mixtures
+from shiftlib.figures.mosaics import (
+    labels_on_the_mosaic,
+    precision_and_recall,
+    transfer,
+    what_we_see,
+    worlds,
+)
 from shiftlib.figures.populations import populations
 from shiftlib.figures.reports import report_chart
-from shiftlib.figures.slices import precision_and_recall
 from shiftlib.figures.squares import four_numbers
 
 __all__ = [

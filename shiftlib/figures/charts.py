@@ -38,29 +38,7 @@ def curves(
 ) -> Picture:
     """Lines over `x`, named at their right ends.
 
-    Parameters
-    ----------
-    x : array_like
-    lines : dict
-        From a name to its values and its style.
-        A style is "source", "covariate", "label", "bound" or "truth".
-    alt : str
-        The words for a reader who cannot see the picture.
-    marks : dict, optional
-        From a name to a point (x, y, style, side). The side is "above", "below" or "right".
-    **settings
-        Properties of the axes, such as `xlabel`, `ylabel` and `ylim`.
-
-    Returns
-    -------
-    Picture
-
-    Examples
-    --------
-    >>> from shiftlib import figures
-    >>> line = {"covariate shift": ([0.8, 0.6], "covariate")}
-    >>> figures.curves([0, 1], line, xlabel="share of a", ylabel="risk", alt="It falls.").alt
-    'It falls.'
+    A style is a key of `STYLES`, and a side one of `SIDES`. The `settings` go to the axes.
     """
     picture = Picture(alt)
     axes = picture.panel(0.1, 0.76, **settings)
@@ -116,32 +94,7 @@ def histograms(
 ) -> Picture:
     """One strip for each sample, on a shared axis, with the true value through them all.
 
-    Parameters
-    ----------
-    samples : dict
-        From a name to its values and its style, as for `curves`.
-    xlabel, alt : str
-    bins : int or array_like
-    truth : float, optional
-    failures : bool
-        Hatch the values below `truth`, where an upper bound fails, and give their share.
-
-    Returns
-    -------
-    Picture
-
-    Raises
-    ------
-    InvalidInput
-        If `failures` is asked for with no `truth`.
-
-    Examples
-    --------
-    >>> from shiftlib import figures
-    >>> bounds = {"four studies": ([0.72, 0.75, 0.75, 0.76], "bound")}
-    >>> picture = figures.histograms(
-    ...     bounds, xlabel="bound", alt="One in four fails.", bins=50, truth=0.74, failures=True
-    ... )
+    `failures` hatches the values below `truth`, where an upper bound fails, and gives their share.
     """
     if failures and truth is None:
         raise sl.InvalidInput("failures=True marks the values below the truth, so pass truth= too.")
@@ -169,23 +122,7 @@ def histograms(
 
 @own_style()
 def risk_lines(problem: sl.Problem) -> Picture:
-    """Both models' risks over the Wald interval, with the worst case and the tempting mistake.
-
-    Parameters
-    ----------
-    problem : Problem
-        The worked example, for which the axes and the words are placed.
-
-    Returns
-    -------
-    Picture
-
-    Examples
-    --------
-    >>> from shiftlib import figures
-    >>> figures.risk_lines(sl.worked_example()).alt
-    "Risk against ... The highest possible point is 0.75."
-    """
+    """Both models' risks over the Wald interval. The words are placed for the worked example."""
     bound = sl.robust_bound(problem, interval="wald")
     low, high = sl.share_interval(problem.target[0], problem.target.sum(), interval="wald")
     span = f"Over the interval from {low:.2f} to {high:.2f}"
@@ -231,7 +168,7 @@ def draw_bound(axes: Panel, witness: np.ndarray, risk: float) -> None:
 
 def against_truth(picture: Picture, names: list[str], truth: float, xlim: tuple) -> Panel:
     """A panel with a row for each named estimate, and the true risk through them all."""
-    axes = picture.panel(0.63, 0.97, xlim=xlim, ylim=(len(names) - 0.4, -0.6), xlabel="target risk")
+    axes = picture.panel(0.6, 0.97, xlim=xlim, ylim=(len(names) - 0.4, -0.6), xlabel="target risk")
     axes.set_yticks(range(len(names)), names)
     axes.axvline(truth, **TRUTH.line(linewidth=1))
     axes.write(truth, -0.62, f"true risk {truth:.2f}", va="bottom")

@@ -61,23 +61,7 @@ def _draw_against_truth(axes: Panel, ends: np.ndarray, style: Style) -> int:
 def scoreboard(risks: pd.DataFrame) -> Picture:
     """The source risk, both estimates and the true risk, in one row for each case.
 
-    Parameters
-    ----------
-    risks : DataFrame
-        Its index names the cases. Its columns are source, covariate, label and truth, where a
-        missing value under label means that label shift is infeasible.
-
-    Returns
-    -------
-    Picture
-
-    Examples
-    --------
-    >>> from shiftlib import figures
-    >>> import pandas as pd
-    >>> risks = {"source": 0.70, "covariate": 0.66, "label": 0.74, "truth": 0.74}
-    >>> figures.scoreboard(pd.DataFrame(risks, index=["world 2"])).alt
-    'Source risk, ... world 2: true risk 0.74.'
+    The columns are source, covariate, label and truth. No value under label means infeasible.
     """
     truths = " ".join(f"{case}: true risk {truth:.2f}." for case, truth in risks["truth"].items())
     alt = f"Source risk, both estimates and the true risk for each case. {truths}"
@@ -99,24 +83,7 @@ def scoreboard(risks: pd.DataFrame) -> Picture:
 def dots(strips: dict[str, tuple], *, line: float, xlabel: str, alt: str) -> Picture:
     """One strip of dots for each method, with one dot for each case.
 
-    Parameters
-    ----------
-    strips : dict
-        From a name to its values, its style, and a remark to write beside it.
-    line : float
-        Where the dots ought to be.
-    xlabel, alt : str
-
-    Returns
-    -------
-    Picture
-
-    Examples
-    --------
-    >>> from shiftlib import figures
-    >>> strips = {"weights": ([-0.1, 0.02], "covariate", "0.06")}
-    >>> figures.dots(strips, line=0, xlabel="miss", alt="Two misses.").alt
-    'Two misses.'
+    `strips` maps a name to its values, its style and a remark. The dots ought to be on `line`.
     """
     picture = Picture(alt, 0.7 + 0.5 * len(strips))
     axes = _rows(picture, list(strips), 0.2, 0.76, top=0.98)

@@ -24,29 +24,7 @@ def populations(
 ) -> Picture:
     """A histogram of each feature in each class of the source, above that of the target.
 
-    Parameters
-    ----------
-    source, target : DataFrame
-    features : dict
-        From a column of numbers to the words for its axis.
-    label : str
-        The source's column of classes. The target's is never read.
-    alt : str
-
-    Returns
-    -------
-    Picture
-
-    Raises
-    ------
-    InvalidInput
-        If there are more than three classes.
-
-    Examples
-    --------
-    >>> from shiftlib import figures, synthetic
-    >>> figures.populations(*synthetic.samples(), {"x": "x"}, "y", alt="It moves up.").alt
-    'It moves up.'
+    `features` maps a column to the words for its axis. The target's `label` is never read.
     """
     classes = dict(list(source.groupby(label)))
     if len(classes) > len(CLASS_FILLS):

@@ -7,8 +7,8 @@ import numpy as np
 import shiftlib as sl
 from shiftlib._display import rounded
 from shiftlib._tables.models import MODELS
-from shiftlib.figures.mosaics import draw_mosaic, require_two_by_two, square
 from shiftlib.figures.picture import SOURCE, STYLES, Panel, Picture, own_style
+from shiftlib.figures.tiles import draw_mosaic, require_two_by_two, square
 
 FOUR_WORLDS = {
     "source": lambda problem: problem.source / problem.source.sum(),
@@ -27,28 +27,7 @@ VERDICT_ROOM = 150  # points times letters, beyond which a verdict is wider than
 
 @own_style()
 def four_numbers(problem: sl.Problem) -> Picture:
-    """The source, the world of each assumption, and the worst world of the robust set.
-
-    Parameters
-    ----------
-    problem : Problem
-
-    Returns
-    -------
-    Picture
-        Where a model gives no world, its square says why.
-
-    Raises
-    ------
-    InvalidInput
-        If the problem is not two by two.
-
-    Examples
-    --------
-    >>> from shiftlib import figures
-    >>> figures.four_numbers(sl.worked_example()).alt
-    "Four squares ... Label shift: risk 0.74. Worst case: risk 0.75."
-    """
+    """The source, the world of each assumption, and the worst world of the robust set."""
     picture = Picture(height=2.9)
     risks = draw_four_numbers(four_squares(picture, problem), problem, two_decimals)
     picture.alt = f"Four squares whose dark tiles are the classifier's errors. {risks}"

@@ -1,4 +1,4 @@
-"""The explorer with a continuous feature (chapter 7)."""
+"""Explorers of the estimates from features (chapters 7 and 9)."""
 
 from functools import cache
 
@@ -6,24 +6,15 @@ import numpy as np
 
 import shiftlib as sl
 from shiftlib import synthetic
-from shiftlib._tables.rates import WITHIN_CLASS, conditional, resized
-from shiftlib.explorers.mechanism import Draw, Explorer, Try, stepped_slider
-from shiftlib.figures.picture import COVARIATE, LABEL, SOURCE, TRUTH, Picture
+from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, conditional, mean_loss, resized
+from shiftlib.explorers.mechanism import Draw, Explorer, Try, count_slider, stepped_slider
+from shiftlib.features import guess_and_correction
+from shiftlib.figures.charts import against_truth
+from shiftlib.figures.picture import BOUND, COVARIATE, LABEL, SOURCE, TRUTH, Picture
 
 
 def beyond_the_table() -> Explorer:
-    """Slide the true shift from covariate to label to neither. The data never change.
-
-    Returns
-    -------
-    Explorer
-
-    Examples
-    --------
-    >>> from shiftlib import explorers
-    >>> explorers.beyond_the_table().sentence
-    'At tilt 0, covariate shift holds and the true risk is 0.176. ...'
-    """
+    """Slide the true shift from covariate to label to neither. The data never change."""
     tilt = stepped_slider("True shift (tilt)", 0, [step / 10 for step in range(21)])
     sharpness = stepped_slider("Overconfidence", 1, [0.5, 0.75, 1, 1.5, 2, 3, 5])
     tries = [
@@ -31,7 +22,7 @@ def beyond_the_table() -> Explorer:
         Try("tilt", {"tilt": 1}, "From label shift"),
         Try("sharpness", {"tilt": 1}, "Overconfident classifier"),
     ]
-    return Explorer(_scene, tries, tilt=tilt, sharpness=sharpness)
+    return Explorer(_tilt_scene, tries, tilt=tilt, sharpness=sharpness)
 
 
 @cache
@@ -52,7 +43,7 @@ def _by_weights() -> float:
     return sl.weighted_risk(source.y != source.prediction, weights).value
 
 
-def _scene(picture: Picture) -> Draw:
+def _tilt_scene(picture: Picture) -> Draw:
     both_sides = [synthetic.THRESHOLD, np.nextafter(synthetic.THRESHOLD, np.inf)]  # errors jump
     x = np.sort(np.append(np.linspace(-3, 5, 120), both_sides))
     outline = synthetic.density(x, synthetic.MIXED_PREVALENCE)
@@ -83,6 +74,54 @@ def _scene(picture: Picture) -> Draw:
             f"At tilt {tilt:g}, {kind} holds and the true risk is {truth:.3f}. "
             f"Weighting says {by_weights:.3f}, BBSE {by_bbse:.3f} and EM {by_em:.3f}, "
             "whatever the tilt. A miss is an estimate minus the true risk."
+        )
+
+    return draw
+
+
+def guess_then_correct() -> Explorer:
+    """Spoil the guess, the weights, or both, while covariate shift holds."""
+    guess = count_slider("Guess of the error rate in a, per cent", 50, 100, step=2)
+    share = count_slider("Weighted share of a, per cent", 50, 100, step=2)
+    tries = [
+        Try("guess", {"share": 70}, "Right weights"),
+        Try("share", {"guess": 60}, "Right guess"),
+        Try("guess", {"share": 20}, "Very bad weights"),
+    ]
+    return Explorer(_guess_scene, tries, guess=guess, share=share)
+
+
+def _guess_scene(picture: Picture) -> Draw:
+    problem = sl.worked_example()
+    e, q = mean_loss(problem.source, problem.losses, WITHIN_CELL), conditional(problem.target)
+    plane = picture.panel(0.1, 0.44, xlim=(-5, 105), ylim=(-5, 105))
+    plane.set(xlabel="guess of the error rate in a, %", ylabel="weighted share of a, %")
+    true_rate, true_share = 100 * e[0], 100 * q[0]
+    plane.set_xticks([0, true_rate, 100], ["0", f"true: {true_rate:.0f}", "100"])
+    plane.set_yticks([0, true_share, 100], ["0", f"true:\n{true_share:.0f}", "100"])
+    plane.axvline(true_rate, **SOURCE.line(linewidth=1))
+    plane.axhline(true_share, **SOURCE.line(linewidth=1))
+    truth = q @ e
+    names = ["guess\nalone", "weights\nalone", "both\ntogether"]
+    risks = against_truth(picture, names, truth, xlim=(0.2, 1.1))
+
+    def draw(guess: int, share: int) -> str:
+        m = np.array([guess / 100, e[1]])  # the guess in b is right
+        w = np.array([share, 100 - share])
+        guess_alone, correction = guess_and_correction(np.repeat(m, problem.target), e - m, w)
+        weights_alone = np.average(e, weights=w)
+        both = guess_alone + correction
+
+        width, height = true_rate - guess, true_share - share
+        plane.box((guess, share), width, height, fc=(BOUND.colour, 0.3), ec=BOUND.colour)
+        plane.plot(guess, share, **BOUND.point())
+        plane.heading(f"Size of the miss: area {abs(both - truth):.3f}", BOUND)
+        risks.interval(0, guess_alone, (guess_alone, truth), SOURCE)
+        risks.interval(1, weights_alone, (weights_alone, truth), COVARIATE)
+        risks.interval(2, both, (both, truth), BOUND)
+        return (
+            f"The guess alone gives {guess_alone:.3f}, the weights alone {weights_alone:.3f}, "
+            f"and both together {both:.3f}. The true risk is {truth:.3f}."
         )
 
     return draw
