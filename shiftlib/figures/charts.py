@@ -26,7 +26,7 @@ Series = Mapping[str, tuple[ArrayLike, str]]  # a name, its values and its style
 Marks = Mapping[str, tuple[float, float, str, str]]  # a name, its x and y, its style and its side
 LINE_OF_TYPE = 0.08  # of a panel's height: two names any closer would collide
 HAIRLINE = 0.03  # of a panel's height: a gap any smaller is lost in the thickness of two lines
-INSET = (0.42, 0.16, 0.36, 0.46)  # left, bottom, width and height, in the room under a peak
+INSET = (0.46, 0.28, 0.32, 0.38)  # left, bottom, width and height, in the room under a peak
 STRIP_FILL = 0.85  # of a strip's height, which leaves a gap under the strip above
 FAINT = 0.15  # the opacity of a model that is not in the set
 SIDES = {"above": ((0, 9), "center"), "below": ((0, -17), "center"), "right": ((7, 5), "left")}
@@ -75,7 +75,7 @@ def _magnify_overshoot(axes: Panel, x: np.ndarray, lines: Series, level: float) 
     inset = axes.inset_axes(INSET, xlim=(above[0] - margin, above[-1] + margin), xticks=[])
     inset.set_ylim(level - excess, peak + excess / 2)
     inset.set_yticks([level, peak], [f"{level:.3f}", f"{peak:.3f}"])
-    inset.set_xlabel("the peak, magnified", color=SOURCE.colour)
+    inset.set_xlabel("magnified", color=SOURCE.colour)
     inset.fill_between(x, level, highest, color="0.85")
     for y, (_, style) in zip(heights, lines.values()):
         inset.plot(x, y, **STYLES[style].line())
