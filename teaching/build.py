@@ -9,6 +9,8 @@ from pathlib import Path
 from teaching import book, pages, slides
 from teaching.cells import Edition
 from teaching.exam import PAPERS, write_exam
+from teaching.exam_labels import PRACTICE
+from teaching.exam_numbers import decimals
 from teaching.links import chapter_page
 from teaching.parts import PARTS
 from teaching.pictures import chapter_picture
@@ -19,7 +21,8 @@ from tools.chapters import EXPORTS
 
 SITE = BUILT / "site"
 SITE_WITHOUT_SOLUTIONS = BUILT / "site-without-solutions"
-ANSWER_KEYS = ["worksheet-key", "rubric"]
+WORKSHEETS = ["worksheet", "worksheet-3"]
+ANSWER_KEYS = ["worksheet-key", "worksheet-3-key", "rubric"]
 
 
 def copy_theme(folder: Path) -> None:
@@ -29,14 +32,21 @@ def copy_theme(folder: Path) -> None:
         shutil.copy(KATEX / name, folder / "katex")
 
 
+def printable(name: str, folder: Path) -> str:
+    return TEMPLATES.get_template(f"printables/{name}.qmd").render(
+        EXPORTS,
+        picture=partial(chapter_picture, folder=folder),
+        sheet=PRACTICE,
+        worked=decimals(PRACTICE.working),
+    )
+
+
 def write_downloads(folder: Path, *, solutions: bool) -> None:
     downloads = folder / "downloads"
     text = book.print_edition(folder, solutions=solutions)
     write_pdf(text, folder, downloads / "risk-without-labels.pdf", filters=["html.lua"])
-    picture = partial(chapter_picture, folder=folder)
-    for name in ["worksheet", *ANSWER_KEYS] if solutions else ["worksheet"]:
-        text = TEMPLATES.get_template(f"printables/{name}.qmd").render(EXPORTS, picture=picture)
-        write_pdf(text, folder, downloads / f"{name}.pdf")
+    for name in WORKSHEETS + ANSWER_KEYS if solutions else WORKSHEETS:
+        write_pdf(printable(name, folder), folder, downloads / f"{name}.pdf")
     write_student_course(downloads / "student-notebooks.zip", checks=solutions)
     if solutions:
         write_student_course(downloads / "notebooks.zip", solutions=True)
@@ -45,6 +55,7 @@ def write_downloads(folder: Path, *, solutions: bool) -> None:
 def write_deck_downloads(folder: Path) -> None:
     for name in slides.templates():
         slides.write_handout(name, folder, folder / "downloads" / f"{name}.pdf")
+        slides.write_with_answers(name, folder, folder / "downloads" / f"{name}-with-answers.pdf")
         slides.write_single_file(name, folder, folder / "downloads" / f"{name}.html")
 
 

@@ -105,6 +105,10 @@ class Variant:
         }
 
 
+# Lecture 3's worksheet. Its source is not among SOURCES, so no exam paper repeats it.
+PRACTICE = Variant(((665, 35), (75, 225)), (8_000, 2_000), ((90, 10), (35, 65)), missed_case=4)
+
+
 @functools.cache
 def variants() -> list[Variant]:
     return sorted(filter(_is_fair, _candidates()), key=lambda exam: shuffled_place(exam.code))

@@ -4,7 +4,11 @@ local COLOURS = {covariate = "#0072b2", label = "#c85200", bound = "#007a5a", wh
 
 local function typst(code) return pandoc.RawBlock("typst", code) end
 
-local function coloured(span)
+local function styled(span)
+  if span.classes:includes("sheet") then return {"(", span, ")"} end
+  if span.classes:includes("credit") then
+    return {pandoc.RawInline("typst", "#text(size: 0.85em)["), span, pandoc.RawInline("typst", "]")}
+  end
   for class, colour in pairs(COLOURS) do
     if span.classes:includes(class) then
       local opening = ('#text(fill: rgb("%s"))['):format(colour)
@@ -47,4 +51,4 @@ local function framed(document)
   return pandoc.Pandoc(blocks, document.meta)
 end
 
-return {{Div = on_paper}, {Span = coloured}, {Pandoc = framed}}
+return {{Div = on_paper}, {Span = styled}, {Pandoc = framed}}

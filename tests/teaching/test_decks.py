@@ -5,9 +5,11 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from shiftlib import explorers
 from teaching import slides
+from tests.teaching.votes import votes_in
 from tests.visiting import DECKS, UNRENDERED, current, longest_note, squeezed, text_in, turn_to
 
 OVERFLOWING = """async () => {
@@ -17,6 +19,8 @@ OVERFLOWING = """async () => {
     Reveal.slide(h, v, 99);
     await Promise.all([...slide.querySelectorAll('img')].map(image => image.decode()));
     if (slide.scrollHeight > 720 || slide.scrollWidth > 1280) found.push(slide.id);
+    const credit = slide.querySelector('.credit');  // it sits at the foot, whatever is above it
+    if (credit && credit.parentElement.offsetTop > credit.offsetTop + 25) found.push(slide.id);
   }
   return found;
 }"""
@@ -104,12 +108,39 @@ def test_a_deck_works_alone_in_a_platforms_frame_and_has_no_notes(visit, site, t
 
 
 @pytest.mark.parametrize("name", slides.templates())
-def test_a_handout_has_every_slide_and_no_notes_or_latex(site, name):
-    text = text_in(site / "downloads" / f"{name}.pdf")
+def test_the_pdf_for_afterwards_has_every_slide_and_no_notes_or_latex(site, name):
+    text = text_in(site / "downloads" / f"{name}-with-answers.pdf")
     titles = re.findall(r"(?m)^## ([a-zA-Z ,]+)", slides.templates()[name])
     assert [title for title in titles if squeezed(title) not in text] == []
     assert squeezed(longest_note(name)) not in text
     assert re.findall(r".{0,20}[$\\].{0,20}", text) == []
+
+
+def longest_phrase(markdown):
+    """Its longest run of plain words, which typesetting leaves alone."""
+    return squeezed(max(re.findall(r"[a-zA-Z ,]*", markdown), key=len))
+
+
+def decimals_in(text):
+    return [float(number) for number in re.findall(r"\d+\.\d+", text)]
+
+
+@pytest.mark.parametrize("name", slides.templates())
+def test_a_handout_has_every_vote_and_nothing_that_answers_one(site, name, tmp_path):
+    path = site / "downloads" / f"{name}.pdf"
+    handout, whole = text_in(path), text_in(path.with_stem(f"{name}-with-answers"))
+    figures = decimals_in("\n".join(page.extract_text() for page in PdfReader(path).pages))
+    votes = votes_in(name, tmp_path)
+    assert handout.count("Myvote") == len(votes)
+    assert squeezed(longest_note(name)) not in handout
+    for vote in votes:
+        assert all(longest_phrase(option) in handout for option in vote.options)
+        for telling in filter(None, map(longest_phrase, [vote.answer, vote.explanation])):
+            assert telling in whole and telling not in handout
+        revealed = set(decimals_in(vote.answer)) - set(decimals_in(vote.question))
+        assert revealed.isdisjoint(figures), vote.answer
+        if re.fullmatch(r"[\d.]+", right := vote.options[vote.right]):
+            assert figures.count(float(right)) == 1  # as an option, and on no other slide
 
 
 def test_a_button_says_what_it_sets_up(visit):

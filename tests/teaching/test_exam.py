@@ -9,6 +9,7 @@ from sklearn.metrics import precision_score, recall_score
 import shiftlib as sl
 from teaching import exam as exams
 from teaching import exam_labels
+from teaching.build import printable
 from teaching.exam import INFEASIBLE, LABELS, LARGEST_CLASS, PAPERS, SHIFT, exam_text
 from teaching.exam_shift import Variant
 
@@ -124,29 +125,35 @@ def test_the_second_paper_worked_by_hand():
     }
 
 
+def answers_from(page):
+    """What shiftlib and scikit-learn make of the table and the cost on a printed page."""
+    lines = re.findall(r"^\| \$[ab]\$(.*)", page, re.MULTILINE)
+    table = np.array([re.findall(r"\d+", line) for line in lines], dtype=int)
+    source, target, labelled = table[:, :2], table[:, 2], table[:, 3:]
+    problem = sl.Problem.from_counts(source, target, [0, 1])
+    loss = [[0, 1], [int(re.search(r"missed case costs (\d+)", page)[1]), 0]]
+    ours, rival = (
+        sl.audit(sl.Problem.from_counts(source, target, predictions, loss=loss), labelled).value
+        for predictions in ([0, 1], [1, 1])
+    )
+    risk, covariate = sl.audit(problem, labelled).value, sl.covariate_shift_risk(problem).value
+    tiles = {"y_true": [0, 1, 0, 1], "y_pred": [0, 0, 1, 1]}
+    tiles["sample_weight"] = (labelled * (target / labelled.sum(axis=1))[:, None]).ravel()
+    return {
+        "1. Risk": risk,
+        "2. Mix": covariate - sl.source_risk(problem).value,
+        "2. Rates": risk - covariate,
+        "3. Precision": precision_score(**tiles),
+        "3. Recall": recall_score(**tiles),
+        "4. Rival minus classifier": rival - ours,
+    }
+
+
 def test_the_second_papers_table_follows_from_the_printed_page(class_set):
     for page, row in class_set("--labels"):
         assert "Name:" in page and "Marks:" not in page
-        lines = re.findall(r"^\| \$[ab]\$(.*)", page, re.MULTILINE)
-        table = np.array([re.findall(r"\d+", line) for line in lines], dtype=int)
-        source, target, labelled = table[:, :2], table[:, 2], table[:, 3:]
-        problem = sl.Problem.from_counts(source, target, [0, 1])
-        loss = [[0, 1], [int(re.search(r"missed case costs (\d+)", page)[1]), 0]]
-        ours, rival = (
-            sl.audit(sl.Problem.from_counts(source, target, predictions, loss=loss), labelled).value
-            for predictions in ([0, 1], [1, 1])
-        )
-        risk, covariate = sl.audit(problem, labelled).value, sl.covariate_shift_risk(problem).value
-        tiles = {"y_true": [0, 1, 0, 1], "y_pred": [0, 0, 1, 1]}
-        tiles["sample_weight"] = (labelled * (target / labelled.sum(axis=1))[:, None]).ravel()
-        expected = {
-            "1. Risk": risk,
-            "2. Mix": covariate - sl.source_risk(problem).value,
-            "2. Rates": risk - covariate,
-            "3. Precision": precision_score(**tiles),
-            "3. Recall": recall_score(**tiles),
-            "4. Rival minus classifier": rival - ours,
-        }
+        expected = answers_from(page)
+        risk = expected["1. Risk"]
         assert {name: float(row[name]) for name in expected} == pytest.approx(expected, abs=5.1e-4)
         needed = int(row["5. Labels"])
         enough, too_few = 2 * np.sqrt(risk * (1 - risk) / np.array([needed, needed - 1]))
@@ -169,3 +176,18 @@ def test_the_second_papers_key_gives_the_tables_answers():
         verdict, needed = re.findall(r"(?:so|is) \*\*(.*?)\*\*", key)
         assert row["4. Verdict"] in verdict and needed == row["5. Labels"]
         assert not re.search(r"\.\d{4}", key)
+
+
+def test_lecture_3s_key_follows_from_its_worksheet_which_is_on_no_exam_paper(tmp_path):
+    sheet, key = (printable(name, tmp_path) for name in ("worksheet-3", "worksheet-3-key"))
+    expected = answers_from(sheet)
+    *answers, needed = map(float, re.findall(r"\\mathbf\{(.*?)\}", key))
+    assert answers == pytest.approx(list(expected.values()), abs=5.1e-4)
+    assert needed == pytest.approx(4 * expected["1. Risk"] * (1 - expected["1. Risk"]) / 0.02**2)
+
+    zeros, ones = exam_labels.PRACTICE.labelled[0]
+    low, high = binomtest(ones, zeros + ones).proportion_ci(method="wilson")
+    first, second = map(int, re.findall(r"missed case costs? (\d+)", sheet))
+    assert high < 1 / (1 + first) and low < 1 / (1 + second) < high
+    assert re.findall(r"o \*\*(.*?)\*\*", key) == ["keep the detector", "the choice is open"]
+    assert exam_labels.PRACTICE.source not in {exam.source for exam in LABELS.variants()}
