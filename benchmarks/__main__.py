@@ -1,6 +1,6 @@
 """Time shiftlib beside its peers. Usage: python -m benchmarks [peers] [sliders] [alone] [study]
 
-Three slower parts run only when named: coverage, survey and overlap.
+Four slower parts run only when named: coverage, lists, survey and overlap.
 """
 
 import os
@@ -8,7 +8,7 @@ import platform
 import sys
 from importlib import import_module
 
-PARTS = ["peers", "sliders", "alone", "study", "coverage", "survey", "overlap"]
+PARTS = ["peers", "sliders", "alone", "study", "coverage", "lists", "survey", "overlap"]
 
 if __name__ == "__main__":
     os.environ["TQDM_DISABLE"] = "1"

@@ -6,6 +6,7 @@ from html import escape
 from threading import Lock
 from typing import Self, TypeVar
 
+import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
@@ -22,7 +23,12 @@ def rounded(value: float) -> str:
     value = round(float(value), 12) + 0.0  # adding zero removes the sign of -0.0
     if abs(value) >= 100:  # large costs must fit in a chart
         return f"{value:,.0f}" if 1000 <= abs(value) < 1e6 else f"{value:.4g}"
-    return f"{value:.2g}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+    return in_full(value, 2) if 0 < abs(value) < 0.001 else f"{value:.3f}"
+
+
+def in_full(value: float, digits: int = 12) -> str:
+    """To so many significant digits, with no exponent and no trailing zeros."""
+    return np.format_float_positional(value, digits, fractional=False, trim="-")
 
 
 def span(low: float, high: float) -> str:
@@ -30,7 +36,7 @@ def span(low: float, high: float) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{100 * share:.3g}%"
+    return f"{in_full(100 * share, 3)}%"
 
 
 def p_text(p_value: float) -> str:

@@ -168,7 +168,8 @@ def confidence_bound(
         if table.cut_from_data and table.cells_from != "predictions":
             raise InvalidInput(
                 "A guarantee needs cells that were chosen without these rows, and these rows set "
-                "the cells' edges. Use the predictions as cells, or bands that you fixed first."
+                "the cells' edges.",
+                "Use the predictions as cells, or bands that you fixed first.",
             )
         source, target, losses = _pool_unseen(table)
         rows = source.sum(axis=model.within, keepdims=True)
@@ -280,7 +281,8 @@ def _highest(ranges: Ranges, problem: Problem) -> tuple[str, float]:
     raise Infeasible(
         "No label-shift world gives target shares inside their intervals, so the set is empty. "
         "The model may be wrong, but sampling noise alone can do this when a class is rare in "
-        "the target. List both models, or see label_shift_risk(problem, constrained=True).",
+        "the target.",
+        "List both models, or see label_shift_risk(problem, constrained=True).",
         prevalence,
     )
 

@@ -4,7 +4,11 @@ import numpy as np
 
 
 class ShiftError(ValueError):
-    """The base of every error that shiftlib raises."""
+    """The base of every error that shiftlib raises. A report gives the cause without the advice."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause} {advice}".strip())
+        self.cause = cause
 
 
 class InvalidInput(ShiftError):
@@ -26,6 +30,6 @@ class NotIdentified(ShiftError):
 class Infeasible(ShiftError):
     """No label-shift world fits. `prevalence` is the raw solution, where there is one."""
 
-    def __init__(self, message: str, prevalence: np.ndarray | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, cause: str, advice: str = "", prevalence: np.ndarray | None = None) -> None:
+        super().__init__(cause, advice)
         self.prevalence = prevalence

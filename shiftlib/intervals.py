@@ -1,16 +1,19 @@
-"""Intervals for a share, from n rows (chapters 4 and 6)."""
+"""Intervals for a share, from n rows (chapters 4 and 6), and for two estimates together (10)."""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv, ndtri
 
 from shiftlib._input import arguments
-from shiftlib._tables.rates import ROUNDING
+from shiftlib._tables.rates import ROUNDING, ratio
 from shiftlib.errors import InvalidInput
 
 INTERVALS = {"wald": "Wald", "wilson": "Wilson", "clopper-pearson": "Clopper-Pearson"}
 
 Ends = tuple[np.ndarray, np.ndarray]
+Number = Any  # one float, or an array with one for each class
 
 
 def wald(share: np.ndarray, n: np.ndarray, level: float) -> Ends:
@@ -98,14 +101,42 @@ def limit_ends(low: float, high: float, losses: np.ndarray) -> tuple[float, floa
     return float(ends[0]), float(ends[1]), bool(np.abs(ends - [low, high]).max() > ROUNDING)
 
 
-def margins_of_gap(
-    first: tuple[float, float, float], second: tuple[float, float, float]
-) -> tuple[float, float]:
-    """How far below and above its estimate first - second may be, from each (low, value, high).
+class Estimate(NamedTuple):
+    """An interval, and the estimate inside it. That is itself a range if some rows are unknown."""
 
-    For independent estimates, the margins that push the same way add in squares.
+    low: Number
+    least: Number
+    most: Number
+    high: Number
+
+    def times(self, factor: Number) -> "Estimate":
+        return Estimate(*(factor * number for number in self))
+
+
+def added(first: Estimate, second: Estimate) -> Estimate:
+    """The sum of independent estimates. On each side, their margins add in squares (Newcombe)."""
+    least, most = first.least + second.least, first.most + second.most
+    down = np.hypot(first.least - first.low, second.least - second.low)
+    up = np.hypot(first.high - first.most, second.high - second.most)
+    return Estimate(least - down, least, most, most + up)
+
+
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    return added(first, Estimate(-second.high, -second.most, -second.least, -second.low))
+
+
+def fraction(part: Estimate, rest: Estimate) -> Estimate:
+    """part / (part + rest), for independent estimates that cannot be negative (Donner and Zou).
+
+    It holds every f at which the `difference` of (1 - f) · part and f · rest could be 0.
     """
-    (low, value, high), (other_low, other, other_high) = first, second
-    down = np.hypot(value - low, other_high - other)
-    up = np.hypot(high - value, other - other_low)
-    return float(down), float(up)
+
+    def lowest(part: Estimate, rest: Estimate) -> tuple[Number, Number]:
+        a, b = part.least, rest.most
+        # The odds t = f / (1 - f) solve (a - t b)² = (a - low)² + t² (high - b)², a quadratic.
+        constant, square = part.low * (2 * a - part.low), rest.high * (2 * b - rest.high)
+        root = a * b + np.sqrt(np.maximum((a * b) ** 2 - constant * square, 0))
+        return ratio(constant, constant + root), ratio(a, a + b)
+
+    (low, least), (rest_low, rest_least) = lowest(part, rest), lowest(rest, part)
+    return Estimate(low, least, 1 - rest_least, 1 - rest_low)

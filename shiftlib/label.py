@@ -129,14 +129,14 @@ def require_identified(table: Problem) -> Problem:
     absent = [label for label, column in zip(table.classes, table.source.T) if not column.any()]
     if absent:
         raise NotIdentified(
-            f"Class {listed(absent)} has no source rows, so nothing shows what it looks like. "
-            "Label some rows of it, or use robust_bound, which lets it look like anything."
+            f"Class {listed(absent)} has no source rows, so nothing shows what it looks like.",
+            "Label some rows of it, or use robust_bound, which lets it look like anything.",
         )
     if len(table.cells) < len(table.classes):
         never = [label for label in table.classes if label not in table.predictions]
         raise NotIdentified(
-            f"Class {listed(never)} is never predicted, so there are fewer equations than "
-            "prevalences. If the classifier gives calibrated probabilities, use em_prevalence."
+            f"Class {listed(never)} is never predicted, so its share cannot be worked out.",
+            "If the classifier gives calibrated probabilities, use em_prevalence.",
         )
     U = conditional(table.source, WITHIN_CLASS)
     if look_alike(U):
@@ -144,7 +144,8 @@ def require_identified(table: Problem) -> Problem:
         alike = [label for label, part in zip(table.classes, confusion) if part > TAKES_PART]
         raise NotIdentified(
             f"The classes {listed(alike)} look alike: different mixtures of them fill the cells "
-            "in the same shares. Use cells that tell them apart, or robust_bound for a range."
+            "in the same shares.",
+            "Use cells that tell them apart, or robust_bound for a range.",
         )
     return table
 
@@ -157,8 +158,8 @@ def _infeasible(pi: np.ndarray, classes: Labels) -> Infeasible:
     return Infeasible(
         f"Label shift needs a negative prevalence ({by_label(classes, pi)}), lowest for class "
         f"{classes[pi.argmin()]!r}. The model may be wrong, but sampling noise alone can do this "
-        "when a class is rare in the target. For the most likely valid prevalence, pass "
-        "constrained=True.",
+        "when a class is rare in the target.",
+        "For the most likely valid prevalence, pass constrained=True.",
         pi,
     )
 

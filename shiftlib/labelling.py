@@ -6,17 +6,36 @@ Cell x has the share q_x of the target. Its n_x labels have the mean loss e^T_x,
 calls e, and σ_x is the standard deviation of the loss there.
 """
 
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shiftlib._audit import Audit
+from shiftlib._display import (
+    MOST_LEFT_OUT,
+    counted,
+    level_text,
+    p_text,
+    percent,
+    rounded,
+    signed,
+    span,
+)
 from shiftlib._input import arguments, tables
 from shiftlib._solvers.allocation import whole_labels
-from shiftlib._tables.rates import WITHIN_CELL, conditional, mean_loss, ratio, resized
-from shiftlib.errors import InvalidInput
-from shiftlib.intervals import wilson
-from shiftlib.problem import Problem, require_valid
+from shiftlib._solvers.p_values import p_value
+from shiftlib._tables.models import MODELS
+from shiftlib._tables.rates import ROUNDING, WITHIN_CELL, conditional, mean_loss, ratio, resized
+from shiftlib.covariate import covariate_shift_risk
+from shiftlib.errors import InvalidInput, NoSupport
+from shiftlib.intervals import Estimate, clopper_pearson, difference, wilson
+from shiftlib.problem import Problem, require_valid, source_risk
+from shiftlib.resampling import bootstrap
 
+FEW_SEEN = 3  # errors: after so few, Wilson's low end is too high (Brown, Cai and DasGupta)
 MADE_UP = 1 / 20  # of a cell's source rows: so many more are imagined, of every class alike
 
 
@@ -33,12 +52,25 @@ def neyman(q: np.ndarray, sigma: np.ndarray) -> np.ndarray:
     return conditional(q * sigma)  # n_x ∝ q_x σ_x
 
 
-def weighted_means(
-    values: np.ndarray, w: np.ndarray | float, cell: np.ndarray, cells: int
-) -> np.ndarray:
-    """Σ w_i ℓ_i / Σ w_i in each cell: its rate, if label i was drawn with the chance 1 / w_i."""
-    w = np.broadcast_to(w, cell.shape)
-    return ratio(np.bincount(cell, w * values, cells), np.bincount(cell, w, cells))
+def audited_mean(rows: np.ndarray, counts: np.ndarray, losses: np.ndarray, level: float) -> Risk:
+    """From each cell's target rows, and from its labels and their losses, by class."""
+    n = counts.sum(axis=WITHIN_CELL)
+    q = conditional(np.where(n > 0, rows, 0))  # among the cells that have labels
+    e = mean_loss(counts, losses, WITHIN_CELL)  # the target's own rates
+
+    least, most = losses.min(axis=WITHIN_CELL), losses.max(axis=WITHIN_CELL)
+    low, high = interval(rows, e, n, least, most, level)
+    return Risk(
+        value=audited_risk(q, e),
+        low=low,
+        high=high,
+        least=audited_risk(conditional(rows), np.where(n > 0, e, least)),
+        most=audited_risk(conditional(rows), np.where(n > 0, e, most)),
+        labels=int(n.sum()),
+        skipped=0,
+        unlabelled_share=float(conditional(rows) @ (n == 0)),
+        level=level,
+    )
 
 
 def audit(problem: Problem, labelled: ArrayLike, *, level: float = 0.95) -> Audit:
@@ -57,8 +89,8 @@ def audit(problem: Problem, labelled: ArrayLike, *, level: float = 0.95) -> Audi
         `value`, `low`, `high` and `world`. Cells with target rows and no labels make up
         `unlabelled_share`: `value` and `world` leave them out, and the interval allows them any
         loss. Past 5% of the target, the result displays as a range alone. `p_values` tests each
-        model against the labels, or is None for one with no estimate. The test is by simulation,
-        so its smallest p-value is 0.002.
+        model against the labels, or is None for one with no estimate. The test is by simulation
+        (see `_solvers/p_values.py`), so its smallest p-value is 0.002.
 
     Raises
     ------
@@ -73,22 +105,8 @@ def audit(problem: Problem, labelled: ArrayLike, *, level: float = 0.95) -> Audi
     """
     require_valid(problem, level)
     counts = tables.target_labels(labelled, problem.target, problem.cells, problem.classes)
-    n = counts.sum(axis=WITHIN_CELL)
-    q = conditional(np.where(n > 0, problem.target, 0))  # among the cells that have labels
-    e = mean_loss(counts, problem.losses, WITHIN_CELL)  # the target's own rates
-
-    least, most = problem.losses.min(axis=WITHIN_CELL), problem.losses.max(axis=WITHIN_CELL)
-    low, high = interval(problem.target, e, n, least, most, level)
-    return Audit(
-        value=audited_risk(q, e),
-        low=low,
-        high=high,
-        unlabelled_share=float(conditional(problem.target) @ (n == 0)),
-        world=resized(counts, q, WITHIN_CELL),
-        problem=problem,
-        labelled=counts,
-        level=level,
-    )
+    risk = audited_mean(problem.target, counts, problem.losses, level)
+    return Audit(**asdict(risk), problem=problem, labelled=counts)
 
 
 def plan_labels(problem: Problem, budget: int) -> np.ndarray:
@@ -147,12 +165,13 @@ def interval(
     -----
     The chapter's σ² is e (1 - e). With costs, each loss is taken to be at one end of its range,
     which can only add variance. Each cell also gains half an error and half a success, or seeing
-    no errors would mean no variance. And the noise in the shares q is added.
+    no errors would mean no variance. The noise in the shares q is added. And after three errors'
+    worth or fewer, the low end is the exact one, as is the high end after so few successes.
     """
     seen = (n > 0) & (rows > 0)
     unseen_q = conditional(rows)[~seen]
     unseen_ends = np.array([unseen_q @ least[~seen], unseen_q @ most[~seen]])
-    seen_share = rows[seen].sum() / rows.sum()
+    seen_share = ratio(rows[seen].sum(), rows.sum())
     rows, e, n, least, reach = rows[seen], e[seen], n[seen], least[seen], (most - least)[seen]
 
     q = conditional(rows)
@@ -171,9 +190,19 @@ def interval(
         p = np.average(smoothed, weights=q * reach)
         # So many random rows would have the variance that these labels have.
         worth = room**2 * p * (1 - p) / (variance(q, sigma, n) + from_shares)
-        ends += room * np.clip(wilson(along, worth, level), 0, 1)
+        ends += room * np.array(
+            [_low_end(along, worth, level), 1 - _low_end(1 - along, worth, level)]
+        )
     low, high = seen_share * ends + unseen_ends
     return float(low), float(high)
+
+
+def _low_end(share: np.ndarray, n: np.ndarray, level: float) -> float:
+    low, _ = wilson(share, n, level)
+    if 0 < share * n < FEW_SEEN + 1 / 2:
+        # The high end can hardly fail here, so this one may spend both tails.
+        low = np.minimum(low, clopper_pearson(share * n, n, 2 * level - 1)[0])
+    return float(np.clip(low, 0, share))
 
 
 def guessed_sigma(problem: Problem) -> np.ndarray:
@@ -182,3 +211,117 @@ def guessed_sigma(problem: Problem) -> np.ndarray:
     guess = problem.source + made_up / len(problem.classes)
     e = mean_loss(guess, problem.losses, WITHIN_CELL)
     return np.sqrt(mean_loss(guess, (problem.losses - e[:, None]) ** 2, WITHIN_CELL))
+
+
+def split_change(problem: Problem, audited: Risk) -> Change:
+    """R_T - R_S = (R_covariate - R_S) + (R_T - R_covariate): the mix, and then the rates."""
+    if audited.partial:
+        raise NoSupport(audited.caveat, "Label some of them.")
+    covariate = covariate_shift_risk(problem).value
+    mix = covariate - source_risk(problem).value
+    rates = audited.value - covariate
+
+    ends = bootstrap(problem, "covariate", level=audited.level, rng=0)
+    gap = difference(audited.estimate, Estimate(ends.low, covariate, covariate, ends.high))
+    return Change(mix, rates, float(gap.low), float(gap.high), audited.level)
+
+
+def since(now: Risk, earlier: Risk) -> Since:
+    """Two batches' labels are independent, so the margins of their risks add in squares."""
+    gap = difference(now.estimate, earlier.estimate)
+    return Since(
+        value=now.value - earlier.value,
+        **{name: float(number) for name, number in gap._asdict().items()},
+        labels=now.labels + earlier.labels,
+        skipped=now.skipped + earlier.skipped,
+        unlabelled_share=max(now.unlabelled_share, earlier.unlabelled_share),
+        level=now.level,
+    )
+
+
+@dataclass(frozen=True)
+class Risk:
+    """A mean loss that labels have measured."""
+
+    value: float
+    low: float
+    high: float
+    least: float  # the value if every row that no label stands for had its lowest loss
+    most: float
+    labels: int
+    skipped: int
+    unlabelled_share: float  # of the rows in question: those that no label stands for
+    level: float
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.low, self.least, self.most, self.high)
+
+    @property
+    def partial(self) -> bool:
+        """Whether `value` leaves out too many rows to be shown."""
+        return self.unlabelled_share > MOST_LEFT_OUT
+
+    @property
+    def caveat(self) -> str:
+        if self.unlabelled_share < ROUNDING:
+            return ""
+        skipped = f" ({counted(self.skipped, 'listed row')} skipped)" if self.skipped else ""
+        share = percent(self.unlabelled_share)
+        return (
+            f"No label stands for {share} of the rows{skipped}: the interval allows any loss there."
+        )
+
+    def __repr__(self) -> str:
+        return self._stated("Target risk", rounded(self.value))
+
+    def _stated(self, subject: str, value: str) -> str:
+        labels = f"from {counted(self.labels, 'target label')}, with no shift assumption"
+        ends, level = span(self.low, self.high), level_text(self.level)
+        if self.partial:
+            return f"{subject} in {ends}, a {level} interval {labels}\n{self.caveat}"
+        return f"{subject} {value} {labels}\n{level} interval {ends}\n{self.caveat}".strip()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Audit(Risk):
+    """A risk whose labels form a table, against which each model can be tested."""
+
+    problem: Problem
+    labelled: np.ndarray
+
+    @property
+    def world(self) -> np.ndarray:
+        q = conditional(self.problem.target * self.labelled.any(axis=WITHIN_CELL))
+        return resized(self.labelled, q, WITHIN_CELL)
+
+    @cached_property
+    def p_values(self) -> dict[str, float | None]:
+        return {name: p_value(model, self.problem, self.labelled) for name, model in MODELS.items()}
+
+    def __repr__(self) -> str:
+        lines = [super().__repr__(), "Against those labels:"]
+        for name, p in self.p_values.items():
+            lines.append(f"  {name} shift: {'no estimate' if p is None else p_text(p)}")
+        return "\n".join(lines)
+
+
+class Since(Risk):
+    def __repr__(self) -> str:
+        return self._stated("Risk now minus earlier", signed(self.value))
+
+
+@dataclass(frozen=True)
+class Change:
+    mix: float  # R_covariate - R_S
+    rates: float  # R_T - R_covariate
+    low: float  # the interval for `rates`
+    high: float
+    level: float
+
+    def __repr__(self) -> str:
+        return (
+            f"The risk changed by {signed(self.mix + self.rates)}: {signed(self.mix)} from the mix "
+            f"of cells, and {signed(self.rates)} from the rates within them\n"
+            f"{level_text(self.level)} interval for the rates' part {span(self.low, self.high)}"
+        )

@@ -1,16 +1,18 @@
 """Checks that turn arguments into arrays, or say what is wrong with them."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping
-from numbers import Integral, Real
-from typing import TypeAlias
+from numbers import Integral
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from pandas.api.types import infer_dtype
+from scipy.sparse import issparse
 
 from shiftlib._display import listed
+from shiftlib._input.sameness import tidy
 from shiftlib.errors import InvalidInput
 
 # The limits keep a call within seconds and its tables within memory.
@@ -29,6 +31,9 @@ Seed = int | np.random.Generator | None
 
 def numbers(values: object, name: str, ndim: int | None = None, signed: bool = False) -> np.ndarray:
     """A non-empty array of finite floats, none negative unless `signed`."""
+    values = named_table(values, name)
+    if getattr(getattr(values, "dtype", None), "kind", "") in ("c", "m", "M"):
+        raise InvalidInput(f"{name} must hold real numbers, not times or complex numbers.")
     try:
         array: np.ndarray = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
     except (TypeError, ValueError) as error:
@@ -46,6 +51,40 @@ def numbers(values: object, name: str, ndim: int | None = None, signed: bool = F
     if smallest < 0 and not signed:
         raise InvalidInput(f"{name} has a negative value, {smallest:g}. Each must be 0 or more.")
     return np.asarray(array)
+
+
+def named_table(values: Any, name: str) -> Any:
+    """Another library's table as a pandas one, so that its columns count by name. Else as it is."""
+    if issparse(values):
+        raise InvalidInput(f"{name} is a sparse matrix. Pass a dense one, from .toarray().")
+    if isinstance(values, pd.DataFrame | pd.Series):
+        return values
+    columns = (
+        getattr(getattr(values, "dtype", None), "names", None)  # NumPy's records
+        or getattr(values, "column_names", None)  # Arrow
+        or getattr(values, "columns", None)  # polars, and most others
+    )
+    if columns is None:
+        return values
+    try:
+        return pd.DataFrame({column: pd.Series(values[column]) for column in columns})
+    except (TypeError, ValueError):
+        raise InvalidInput(
+            f"{name} is {kind_of(values)}, whose rows cannot be read. Pass a pandas DataFrame."
+        ) from None
+
+
+def plain_numbers(values: pd.Series) -> pd.Series:
+    """Numbers that pandas holds as objects, as a database's decimals are, as floats."""
+    kinds = ("decimal", "floating", "integer", "mixed-integer-float")
+    return (
+        values.astype(float) if values.dtype == object and infer_dtype(values) in kinds else values
+    )
+
+
+def kind_of(value: object) -> str:
+    library = type(value).__module__.partition(".")[0]
+    return f"a {type(value).__name__}" + (f" from {library}" if library != "builtins" else "")
 
 
 def counts(values: ArrayLike, name: str, ndim: int | None = None) -> np.ndarray:
@@ -78,8 +117,8 @@ def require_distribution(totals: np.ndarray | float, name: str) -> None:
 
 
 def require_level(level: float) -> None:
-    if not (isinstance(level, Real) and 0 < level < 1):
-        raise InvalidInput(f"level must lie between 0 and 1, such as 0.95, but it is {level!r}.")
+    if not (isinstance(level, float | np.floating) and 0 < level < 1):
+        raise InvalidInput(f"level must be a float between 0 and 1, such as 0.95, not {level!r}.")
 
 
 def require_positive_integer(value: int, name: str) -> None:
@@ -108,14 +147,14 @@ def require_size(cells: int, classes: int) -> None:
 def require_entries(entries: int, subject: str, most: int = MAX_TESTED) -> None:
     if entries > most:
         raise InvalidInput(
-            f"{subject} limited to {most:,} cells times classes, and this table has {entries:,}. "
-            "Merge cells or rare classes."
+            f"{subject} limited to {most:,} cells times classes, and this table has {entries:,}.",
+            "Merge cells or rare classes.",
         )
 
 
 def labels(values: Iterable[Hashable], name: str) -> Labels:
     """A short list of labels as plain Python values."""
-    keyed = isinstance(values, dict | pd.DataFrame)
+    keyed = isinstance(named_table(values, name), Mapping | pd.DataFrame)
     if keyed or not pd.api.types.is_list_like(values, allow_sets=False):
         raise InvalidInput(f"{name} must be an ordered list of labels, but it is {values!r}.")
     plain = tuple(value.item() if isinstance(value, np.generic) else value for value in values)
@@ -133,15 +172,16 @@ def two_names(names: Iterable[Hashable], name: str) -> tuple[str, str]:
     return str(given[0]), str(given[1])
 
 
+def facts(about: Mapping[str, object] | None) -> dict[str, object]:
+    if not isinstance(about, Mapping | None):
+        raise InvalidInput(f"about must be a dict of further facts, not {kind_of(about)}.")
+    return dict(about or {})
+
+
 def require_distinct(values: Labels, name: str) -> None:
     repeated = [value for value, times in Counter(values).items() if times > 1]
     if repeated:
         raise InvalidInput(f"{name} repeats {listed(repeated)}. Name each once.")
-
-
-def tidy(text: str) -> str:
-    """Text without stray spaces or letter case, and with one way to write each accent."""
-    return unicodedata.normalize("NFC", " ".join(text.split()).casefold())
 
 
 def require_one_spelling(values: Iterable[Hashable]) -> None:
@@ -170,15 +210,12 @@ def require_same_order(first: object, second: object, names: str) -> None:
 
 def feature_tables(source: Features, target: Features) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Two tables with the same columns: by name if both have names, otherwise by position."""
-    try:
-        first, second = _by_position(source), _by_position(target)
-    except (TypeError, ValueError) as error:
-        raise InvalidInput(f"Features must be one column or a table ({error}).") from None
+    first, second = _as_table(source, "The source"), _as_table(target, "The target")
     for table, name in ((first, "source"), (second, "target")):
         if table.empty:
             raise InvalidInput(f"The {name} features are empty. Pass at least one row and column.")
         require_distinct(tuple(table.columns), f"The {name}'s header")
-    named = isinstance(source, pd.DataFrame | dict) and isinstance(target, pd.DataFrame | dict)
+    named = _has_names(source, first) and _has_names(target, second)
     if first.shape[1] != second.shape[1] or (named and set(first.columns) != set(second.columns)):
         raise InvalidInput(
             f"The source has the feature columns {listed(first.columns, 20)} and the target has "
@@ -199,7 +236,18 @@ def discrete_tables(source: Features, target: Features) -> tuple[pd.DataFrame, p
     return first, second
 
 
-def _by_position(features: Features) -> pd.DataFrame:
-    if isinstance(features, dict):  # pandas would align the columns by their indexes
-        features = {name: pd.Series(values).array for name, values in features.items()}
-    return pd.DataFrame(features, copy=False)
+def _as_table(features: Features, name: str) -> pd.DataFrame:
+    features = named_table(features, name)
+    try:
+        if isinstance(features, Mapping):  # pandas would align the columns by their indexes
+            features = {column: pd.Series(values).array for column, values in features.items()}
+        return pd.DataFrame(features, copy=False)
+    except (TypeError, ValueError) as error:
+        raise InvalidInput(f"Features must be one column or a table ({error}).") from None
+
+
+def _has_names(features: Features, table: pd.DataFrame) -> bool:
+    """A lone column needs no name, and pandas numbers the columns of an array."""
+    if isinstance(features, pd.Series):
+        return False
+    return isinstance(features, pd.DataFrame) or not isinstance(table.columns, pd.RangeIndex)

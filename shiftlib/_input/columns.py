@@ -8,15 +8,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from shiftlib._display import listed
-from shiftlib._input import arguments
-from shiftlib._input.sameness import unified
+from shiftlib._input import arguments, sameness
+from shiftlib._input.precision import at_one_precision
 from shiftlib.errors import InvalidInput
 
 MAX_CATEGORIES = 200  # scikit-learn's trees take 255, and more is likely to be an ID
 LEAST_ROWS = 5  # one for each fold of the cross-fitting
 FEW_VALUES = 32  # numbers that may each have a meaning of their own, like the days of a month
 EPOCH = pd.Timestamp(0, tz="UTC")
-TRUTHS = {"true": 1, "True": 1, "TRUE": 1, "false": 0, "False": 0, "FALSE": 0}
 
 
 class Columns(NamedTuple):
@@ -73,13 +72,11 @@ def _pooled(parts: list[pd.Series], named_as_codes: bool) -> tuple[np.ndarray, b
     if all(pd.api.types.infer_dtype(values) == "string" for values in distinct):
         keys = _without_point_zero(keys)
     else:
-        numbers = np.concatenate(unified(*map(_as_numbers, distinct)))
+        numbers = np.concatenate(at_one_precision(*map(_as_numbers, distinct)))
         unreadable = np.isnan(numbers) & keys.notna()
         if not coded and not unreadable.any():
             return numbers[rows], False
-        keys = keys.astype(object).where(
-            unreadable, numbers + 0.0
-        )  # adding zero removes the sign of -0.0
+        keys = keys.astype(object).where(unreadable, numbers + 0.0)  # + 0.0 turns -0.0 into 0.0
     return _category_codes(keys, parts[0].name)[rows], True
 
 
@@ -106,13 +103,13 @@ def _distinct(part: pd.Series) -> tuple[np.ndarray, pd.Series]:
 def _as_numbers(values: pd.Series) -> np.ndarray:
     """NaN for a value that is missing, and for text that is no number."""
     if values.dtype == object:
-        values = values.map(lambda value: TRUTHS.get(value, value))
+        values = values.map(lambda one: sameness.plain(one) if isinstance(one, str) else one)
     return pd.to_numeric(values, errors="coerce").astype(float).to_numpy()
 
 
 def _without_point_zero(texts: pd.Series) -> pd.Series:
     """One blank makes pandas write the code 10 as 10.0. But beside 10.1 it may differ from 10."""
-    shortened = texts.str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
+    shortened = texts.map(sameness.written, na_action="ignore")
     has_decimals = shortened.str.fullmatch(r"-?\d+\.\d+", na=False).any()
     return texts if has_decimals else shortened
 

@@ -1,7 +1,7 @@
 """Count the distinct rows of a sample, once. Everything else works on the counts."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -19,7 +19,8 @@ Values: TypeAlias = np.ndarray | pd.api.extensions.ExtensionArray
 
 def column(values: Column, name: str) -> Values:
     """One value a row, as an array that is indexed by position."""
-    if not pd.api.types.is_list_like(values, allow_sets=False) or isinstance(values, dict):
+    values = arguments.named_table(values, name)
+    if not pd.api.types.is_list_like(values, allow_sets=False) or isinstance(values, Mapping):
         raise InvalidInput(f"{name} must be a list, array or Series with one value a row.")
     shape = getattr(values, "shape", ())
     if len(shape) > 1:

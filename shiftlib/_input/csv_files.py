@@ -5,7 +5,8 @@ from os import PathLike
 
 import pandas as pd
 
-from shiftlib._input.arguments import require_choice, tidy
+from shiftlib._input.arguments import require_choice
+from shiftlib._input.sameness import tidy
 from shiftlib._input.sheets import Sheet, read_sheet
 from shiftlib.errors import InvalidInput
 

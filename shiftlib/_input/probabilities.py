@@ -16,6 +16,7 @@ def with_prior(
     target_probabilities: ArrayLike, source_prevalence: ArrayLike
 ) -> tuple[np.ndarray, np.ndarray, Labels]:
     """Both as arrays in one order, and the names of the classes in that order."""
+    target_probabilities = arguments.named_table(target_probabilities, "target_probabilities")
     probabilities = arguments.numbers(target_probabilities, "target_probabilities", 2)
     classes, prior = _classes_and_prior(target_probabilities, source_prevalence)
     if probabilities.shape[1] != len(prior):

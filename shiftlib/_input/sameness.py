@@ -1,88 +1,147 @@
-"""When a number in one sample is the same as a number in the other.
+"""When two values are the same: one rule for text, and one for numbers.
 
-A score of 1/7 comes back from a file as 0.142857143, and must not look like a new value. So two
-numbers are the same if one is the other, as the sample with fewer digits would have saved it.
+Text is the same after `trimmed`, and the name of a class or a column in any letter case too.
+Whole numbers are the same if they are equal, and others if they agree to six significant digits.
 """
 
-from decimal import Decimal
+import re
+import unicodedata
+from collections.abc import Hashable, Sequence
+from decimal import Decimal, InvalidOperation
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+import pandas as pd
 
+from shiftlib._display import counted
+
+DIGITS = 6  # significant: the shortest common format is C's %g
 ARITHMETIC_NOISE = 1e-14  # relative: what parts 1 - 2/7 from 5/7, with room for a long sum
-LEAST_DIGITS = 6  # significant digits: the shortest common format is C's %g
-FLOAT32_DIGITS = 9  # the most that a float32 needs as text
-VALUES_READ = 1000  # enough to show a sample's format, however long the sample is
-
-# A few short values, such as 0 and 1, are no sign of rounding, and 0.5 between them is news.
-# So they count as having two decimals or more, and as exact to a tenth of the gap between them.
-FEW_VALUES, LEAST_DECIMALS, SHARE_OF_GAP = 20, 2, 0.1
+TRUTHS = {"true": "1", "false": "0"}
+EXAMPLES = 3  # enough to tell a mended typo from another batch
+LONGEST_SHOWN = 40  # characters of a value, which may be a whole document
 
 
-def unified(first: ArrayLike, second: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """Both samples as floats, with numbers that are the same made identical.
-
-    No two numbers change their order. Missing and infinite values stay as they are, and so do
-    two samples of whole numbers, which may be codes.
-
-    Examples
-    --------
-    >>> unified([1 / 7, 2 / 7, 3 / 7], [0.143, 0.286])[0].round(5)
-    array([0.143  , 0.286  , 0.42857])
-    """
-    first, second = np.array(first, dtype=float), np.array(second, dtype=float)
-    samples = [np.unique(sample[np.isfinite(sample)]) for sample in (first, second)]
-    values = np.union1d(*samples)
-    if not all(len(sample) for sample in samples) or not (values % 1).any():
-        return first, second
-
-    same = _as_saved(values, [sample[_is_new(sample)] for sample in samples])
-    is_new = _is_new(same)
-    same = same[is_new][np.cumsum(is_new) - 1]
-    for sample in (first, second):
-        finite = np.isfinite(sample)
-        sample[finite] = same[np.searchsorted(values, sample[finite])]
-    return first, second
+def trimmed(value: object) -> str:
+    """Without spaces at its ends, or a spreadsheet's apostrophe, or two ways to write an accent."""
+    lines = str(value).strip().lstrip("'").strip().splitlines()
+    return unicodedata.normalize("NFC", "\n".join(lines))
 
 
-def _is_new(ordered: np.ndarray) -> np.ndarray:
-    """Which values differ from the one before by more than noise."""
-    return np.append(True, np.diff(ordered) > ARITHMETIC_NOISE * np.abs(ordered[1:]))
+def written(value: object) -> str:
+    """As a person would write it: without the ".0" that pandas adds to a whole number."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", trimmed(value))
 
 
-def _as_saved(values: np.ndarray, samples: list[np.ndarray]) -> np.ndarray:
-    """Each value moved to the nearest in the coarser sample, if saving could have put it there."""
-    errors = [_rounding_error(sample) for sample in samples]
-    coarser = np.argmax([np.log(error).mean() for error in errors])
-    saved, error = samples[coarser], errors[coarser]
-    nearest = np.searchsorted(saved[:-1] / 2 + saved[1:] / 2, values)
-    return np.where(np.abs(values - saved[nearest]) <= error[nearest], saved[nearest], values)
+def plain(value: object) -> str:
+    """With 1 and 0 for a truth value, which every program spells in its own way."""
+    text = written(value)
+    return TRUTHS.get(text.lower(), text)
 
 
-def _rounding_error(values: np.ndarray) -> np.ndarray:
-    """The most by which saving can have moved each of a sample's distinct values."""
-    with np.errstate(over="ignore"):
-        is_float32 = bool((values.astype(np.float32) == values).all())
-    decimals, digits = _format(values, is_float32)
-    few = len(values) <= FEW_VALUES
-    if few:
-        decimals = max(decimals, LEAST_DECIMALS)
+def tidy(text: str) -> str:
+    """Without letter case or stray spaces."""
+    return unicodedata.normalize("NFC", " ".join(text.split()).casefold())
 
-    size = np.abs(values)
+
+def name(value: object) -> str:
+    """The same for every spelling of one class, or one column."""
+    return tidy(plain(value))
+
+
+def same(one: object, other: object) -> bool:
+    one, other = plain(one), plain(other)
+    if one == other:
+        return True
+    try:
+        first, second = (Decimal(text.replace(",", ".")) for text in (one, other))
+    except InvalidOperation:
+        return False
+    if not (first.is_finite() and second.is_finite()):
+        return False
+    if first == first.to_integral_value() and second == second.to_integral_value():
+        return first == second
+    a, b = float(first), float(second)
+    size = np.array(min(abs(a), abs(b)))
+    return bool(abs(a - b) <= half_a_digit(size, DIGITS) + size * ARITHMETIC_NOISE)
+
+
+def half_a_digit(size: np.ndarray, digits: int) -> np.ndarray:
+    """The most by which rounding to so many significant digits moves a number of this size."""
     with np.errstate(divide="ignore"):
-        last_digit = 10 ** (np.floor(np.log10(size)) + 1 - max(digits, LEAST_DIGITS))
-    error = np.maximum(10.0**-decimals, last_digit) / 2
-    error += size * (np.finfo(np.float32).eps if digits <= FLOAT32_DIGITS else ARITHMETIC_NOISE)
-    if few:
-        gaps = np.diff(values, prepend=-np.inf, append=np.inf)
-        error = np.minimum(error, SHARE_OF_GAP * np.minimum(gaps[:-1], gaps[1:]))
-    return error
+        return 10 ** (np.floor(np.log10(size)) + 1 - digits) / 2
 
 
-def _format(values: np.ndarray, is_float32: bool) -> tuple[int, int]:
-    """How many decimals, and how many significant digits, it takes to write these values."""
-    some = values[:: 1 + len(values) // VALUES_READ]
-    texts = [str(np.float32(value)) if is_float32 else f"{value:.14g}" for value in some]
-    written = [Decimal(text).normalize().as_tuple() for text in texts]
-    decimals = max(-int(number.exponent) for number in written)
-    return max(decimals, 0), max(len(number.digits) for number in written)
+def named(wanted: Sequence[object], among: Sequence[Hashable]) -> np.ndarray:
+    """The place of each class or column: as it is spelt, or else by its `name`. -1 is none."""
+    exact = {label: place for place, label in enumerate(among)}
+
+    def place_of(label: object) -> int:
+        if not pd.api.types.is_hashable(label) or pd.isna(label):
+            return -1
+        if label in exact:
+            return exact[label]
+        alike = [place for other, place in exact.items() if name(other) == name(label)]
+        return alike[0] if len(alike) == 1 else -1
+
+    return np.array([place_of(label) for label in wanted], dtype=np.intp)
+
+
+def places(wanted: pd.Index, among: pd.Index) -> np.ndarray:
+    """The place of each ID, or -1. Letter case counts.
+
+    pandas and spreadsheets drop leading zeros, so those count only where they tell two IDs apart.
+    """
+    exact = among.get_indexer(wanted)
+    if (exact < 0).any():
+        for key in (_without_zeros, trimmed):
+            ours, theirs = wanted.map(key), among.map(key)
+            if theirs.is_unique and ours.nunique() == wanted.nunique():
+                return np.where(exact < 0, theirs.get_indexer(ours), exact)
+    return exact
+
+
+def _without_zeros(value: object) -> str:
+    text = plain(value)
+    return text.lstrip("0") or "0" if text.isdecimal() else text
+
+
+class Changed(NamedTuple):
+    id: Hashable
+    column: Hashable | None  # None if the whole row is gone
+    then: str
+    now: str | None  # None if it is gone
+
+
+def changes(then: pd.DataFrame, now: pd.DataFrame, places: np.ndarray) -> list[Changed]:
+    """Every remembered value that reads differently. `places` has each row's place in `now`."""
+    found = [Changed(id, None, "", None) for id in then.index[places < 0].tolist()]
+    then, now = then[places >= 0], now.iloc[places[places >= 0]]
+    for (column, old), place in zip(then.items(), named(list(then), list(now))):
+        if place < 0:
+            found += [Changed(id, column, text, None) for id, text in zip(old.index, _texts(old))]
+        elif not old.array.equals(new := now.iloc[:, place].array):
+            rows = zip(old.index, _texts(old), _texts(pd.Series(new)))
+            found += [Changed(id, column, a, b) for id, a, b in rows if not same(a, b)]
+    return found
+
+
+def described(found: list[Changed]) -> str:
+    """How many rows changed, and the first change in each of a few."""
+
+    def quoted(text: str) -> str:
+        return repr(text[:LONGEST_SHOWN] + "…" * (len(text) > LONGEST_SHOWN))
+
+    def example(id: Hashable, column: Hashable | None, then: str, now: str | None) -> str:
+        if column is None:
+            return f"row {id} is gone"
+        today = "no such column" if now is None else quoted(now)
+        return f"row {id} had {quoted(then)} under {column!r}, and now has {today}"
+
+    rows = list({change.id: change for change in reversed(found)}.values())[::-1]
+    examples = "; ".join(example(*change) for change in rows[:EXAMPLES])
+    return f"{counted(len(rows), 'listed row')} changed ({examples})"
+
+
+def _texts(values: pd.Series) -> list[str]:
+    return ["" if missing else str(value) for value, missing in zip(values, values.isna())]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from shiftlib._display import listed
-from shiftlib._input.arguments import tidy
+from shiftlib._input.sameness import tidy
 from shiftlib.errors import InvalidInput
 
 LONE_COLUMN = "\x1f"  # a separator that is in no file, so it leaves each line whole

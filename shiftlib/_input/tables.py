@@ -33,6 +33,7 @@ def of_counts(
     classes: Iterable[Hashable] | None,
     loss: ArrayLike | None,
 ) -> Table:
+    source = arguments.named_table(source, "source")
     indexes = [getattr(values, "index", None) for values in (source, target, predictions)]
     columns = getattr(source, "columns", None)
     source = arguments.counts(source, "source", 2)
@@ -115,6 +116,7 @@ def target_labels(
     """Counts of labelled target rows, cells by classes."""
     shape = len(cells), len(classes)
     arguments.require_entries(len(cells) * len(classes), "An audit is")
+    labelled = arguments.named_table(labelled, "labelled")
     for names, axis in zip((cells, classes), getattr(labelled, "axes", [])):
         arguments.require_same_order(names, axis, "The problem and labelled")
     counts = arguments.counts(labelled, "labelled", 2)
@@ -191,6 +193,7 @@ def _loss_matrix(loss: ArrayLike | None, classes: Labels) -> np.ndarray:
     k = len(classes)
     if loss is None:
         return 1 - np.eye(k)
+    loss = arguments.named_table(loss, "loss")
     for axis in getattr(loss, "axes", []):
         arguments.require_same_order(classes, axis, "classes and the labels of loss")
     matrix = arguments.numbers(loss, "loss", 2, signed=True).copy()

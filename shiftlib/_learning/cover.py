@@ -40,7 +40,8 @@ class Cover(NamedTuple):
     def refusal(self, advice: str) -> NoSupport:
         return NoSupport(
             f"{percent(self.uncovered_share)} of the target rows are unlike any in the source "
-            f"({blamed(self.uncovered_by)}), so no weights can stand for them. {advice}"
+            f"({blamed(self.uncovered_by)}), so no weights can stand for them.",
+            advice,
         )
 
     def require_some(self) -> None:

@@ -1,1 +1,1 @@
-"""The numerical searches: the linear programme, mixture fits, and whole numbers of labels."""
+"""Numerical searches: the linear programme, mixture fits, p-values, and numbers of labels."""

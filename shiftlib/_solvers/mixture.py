@@ -17,8 +17,8 @@ TWIN_GAP = 0.02  # how far two decimals can part the ratios of two equal classes
 SCREENED_ROWS = 8  # tell most pairs of classes apart, so that few are compared on every row
 
 LOOK_ALIKE = (
-    "The classes look alike in the target rows: many prevalences are equally likely. "
-    "Use a classifier that tells the classes apart, or robust_bound for a range."
+    "The classes look alike in the target rows: many prevalences are equally likely.",
+    "Use a classifier that tells the classes apart, or robust_bound for a range.",
 )
 
 
@@ -57,7 +57,7 @@ def require_one_peak(likelihood: Quadratic) -> None:
     free = likelihood.slope > -LEVEL
     bends = np.linalg.eigvalsh(likelihood.curvature[np.ix_(free, free)])
     if bends.min() < FLAT * bends.max():
-        raise NotIdentified(LOOK_ALIKE)
+        raise NotIdentified(*LOOK_ALIKE)
 
 
 def require_no_twin(pi: np.ndarray, ratios: np.ndarray) -> None:
@@ -67,4 +67,4 @@ def require_no_twin(pi: np.ndarray, ratios: np.ndarray) -> None:
     np.fill_diagonal(suspects, False)
     for one, other in np.argwhere(suspects & (pi > 0)):
         if np.abs(ratios[one] - ratios[other]).max() <= TWIN_GAP:
-            raise NotIdentified(LOOK_ALIKE)
+            raise NotIdentified(*LOOK_ALIKE)

@@ -66,5 +66,6 @@ def require_support(problem: Problem) -> None:
     names = listed((problem.cells[cell] for cell in unseen), 3)
     raise NoSupport(
         f"{percent(unseen_share(problem))} of the target rows have no source rows to stand for "
-        f"them ({problem.cell_word} {names}). {advice}"
+        f"them ({problem.cell_word} {names}).",
+        advice,
     )

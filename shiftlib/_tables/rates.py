@@ -32,3 +32,21 @@ def mean_loss(source: np.ndarray, losses: np.ndarray, within: int) -> np.ndarray
 def resized(source: np.ndarray, sizes: np.ndarray, within: int) -> np.ndarray:
     """The world in which each cell or class has a new size, and the source's proportions."""
     return conditional(source, within) * np.expand_dims(sizes, within)
+
+
+def weighted_means(
+    values: np.ndarray, w: np.ndarray | float, cell: np.ndarray, cells: int
+) -> np.ndarray:
+    """Σ w_i ℓ_i / Σ w_i over the rows i of each cell."""
+    w = np.broadcast_to(w, cell.shape)
+    return ratio(np.bincount(cell, w * values, cells), np.bincount(cell, w, cells))
+
+
+def loss_ranges(
+    least: np.ndarray, most: np.ndarray, cell: np.ndarray, cells: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The lowest and highest loss that any row of each cell could have."""
+    lowest, highest = np.full(cells, most.max(initial=0)), np.full(cells, least.min(initial=0))
+    np.minimum.at(lowest, cell, least)
+    np.maximum.at(highest, cell, most)
+    return lowest, highest

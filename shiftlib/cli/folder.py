@@ -1,18 +1,23 @@
-"""Keep a learner's copy of the course up to date, without ever losing their edits."""
+"""Keep a learner's copy of the course up to date, without ever losing their edits.
 
+One rule: an edited file stays as it is, and a newer shipped version is written once beside it.
+"""
+
+import itertools
+import json
+import os
 import re
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from shiftlib.cli import old_recipe
 from shiftlib.cli.pages import with_pages_as_notebooks
 
 PACKAGE = Path(__file__).parent.parent
-# A copy lists what was written there, as lines of "SHA-256 place". Version 0.1.0 kept no such
-# list, so the package ships one.
+# A copy lists what was written there, as lines of "SHA-256 place". The package ships the lines
+# that the copies of earlier versions lack.
 RECORD = ".shiftlib-files"
 RELEASED = PACKAGE / "data" / "released.txt"
-RECIPE, FIRST_RECIPE = Path("12_your_own_data.ipynb"), Path("09_your_own_data.ipynb")
 
 
 def course_files() -> dict[Path, bytes]:
@@ -30,51 +35,46 @@ def course_files() -> dict[Path, bytes]:
 
 def copy_course(folder: Path) -> list[str]:
     """Bring the folder up to date, and return what the reader should be told."""
-    files = course_files()
-    record = {_entry(place, content) for place, content in files.items()}
-    for path in filter(Path.exists, [RELEASED, folder / RECORD]):
-        record.update(path.read_text(encoding="utf-8", errors="replace").splitlines())
-    # The record goes first, so that it covers whatever an interrupted run leaves.
-    _write(folder / RECORD, "\n".join(sorted(record)).encode())
-
-    upgraded = _upgrade_recipes(folder, files, record)
+    files, delivered = course_files(), _lines(folder / RECORD)
+    record = delivered.union(_lines(RELEASED), *itertools.starmap(entries, files.items()))
     edited = [place for place in files if _edited(folder, place, record)]
+    news = []
+    for place in edited:
+        if delivered.isdisjoint(entries(place, files[place])):
+            beside = _free_name(folder / place, files[place])
+            write_whole(beside, files[place])
+            news.append(f"Kept your {place}. The new version is beside it, as {beside.name}.")
+    # The record goes before the files, so that it covers whatever an interrupted run leaves.
+    write_whole(folder / RECORD, "\n".join(sorted(record)).encode())
+
     for place in sorted(files.keys() - edited):
-        _write(folder / place, files[place])
+        if entries(place, files[place]).isdisjoint(entries(place, _content(folder / place))):
+            write_whole(folder / place, files[place])
     _remove_moved_chapters(folder, files, record)
-
-    news = list(upgraded.values())
-    if kept := [f"  {place}" for place in edited if place not in upgraded]:
-        news += ["Kept your version of these files. Rename one to get the shipped version too:"]
-        news += kept
-    if _edited(folder, FIRST_RECIPE, record):
-        news.append(
-            f"Your {FIRST_RECIPE} still runs, but cannot use labels. For that, copy its "
-            f"settings into {RECIPE}."
-        )
     return news
 
 
-def _upgrade_recipes(folder: Path, files: dict[Path, bytes], record: set[str]) -> dict[Path, str]:
-    """Version 0.2's chapter 12 no longer runs. Replace each copy of it that the reader has used."""
-    news = {}
-    for path in sorted(folder.glob("*.ipynb")):
-        place = path.relative_to(folder)
-        if not (_edited(folder, place, record) and old_recipe.needs_upgrade(path)):
-            continue
-        old = path.read_bytes()
-        aside = old_recipe.place_for(path)
-        new, carried = old_recipe.upgraded(old, files[RECIPE])
-        _write(aside, old)
-        _write(path, new)
-        settings = (
-            "with your settings" if carried else "but your settings must be copied in by hand"
-        )
-        news[place] = (
-            f"{place} is now the new chapter 12, {settings}. Your old file is kept as "
-            f"{aside.name}, with any cells that you added. Your filled lists will be read."
-        )
-    return news
+def write_whole(path: Path, content: bytes) -> None:
+    """All or nothing, even if the disk fills up or the process is killed."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def entries(place: Path, content: bytes) -> set[str]:
+    """A file's lines in the record. Opening a notebook changes its bytes, but not its cells."""
+    forms = [content]
+    if place.suffix == ".ipynb":
+        with suppress(ValueError, KeyError, TypeError):  # then it is no notebook that we wrote
+            cells = [
+                cell | {"source": "".join(cell["source"])} for cell in json.loads(content)["cells"]
+            ]
+            forms.append(json.dumps(cells, sort_keys=True).encode())
+    return {f"{sha256(form).hexdigest()} {place.as_posix()}" for form in forms}
 
 
 def _remove_moved_chapters(folder: Path, files: dict[Path, bytes], record: set[str]) -> None:
@@ -89,19 +89,19 @@ def _remove_moved_chapters(folder: Path, files: dict[Path, bytes], record: set[s
 
 def _edited(folder: Path, place: Path, record: set[str]) -> bool:
     """Whether a file holds the reader's work."""
-    path = folder / place
-    found = path.read_bytes() if path.is_file() else b""
-    return bool(found) and _entry(place, found) not in record
+    found = _content(folder / place)
+    return bool(found) and record.isdisjoint(entries(place, found))
 
 
-def _entry(place: Path, content: bytes) -> str:
-    return f"{sha256(content).hexdigest()} {place.as_posix()}"
+def _free_name(path: Path, content: bytes) -> Path:
+    endings = itertools.chain(["-new"], (f"-new-{number}" for number in itertools.count(2)))
+    paths = (path.with_stem(path.stem + ending) for ending in endings)
+    return next(path for path in paths if not path.exists() or _content(path) == content)
 
 
-def _write(path: Path, content: bytes) -> None:
-    """All or nothing, and nothing if the file holds this already."""
-    if not path.exists() or path.read_bytes() != content:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.part")
-        draft.write_bytes(content)
-        draft.replace(path)
+def _content(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
+
+
+def _lines(path: Path) -> set[str]:
+    return set(_content(path).decode(errors="replace").splitlines())

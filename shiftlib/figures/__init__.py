@@ -1,5 +1,7 @@
 """The course's pictures. Each function returns a matplotlib figure that carries its alt text."""
 
+from typing import Any
+
 from shiftlib.figures.charts import curves, histograms, risk_lines
 from shiftlib.figures.comparisons import dots, real_pairs, scoreboard
 from shiftlib.figures.diagrams import causes, mixtures
@@ -10,8 +12,8 @@ from shiftlib.figures.mosaics import (
     what_we_see,
     worlds,
 )
+from shiftlib.figures.picture import Picture
 from shiftlib.figures.populations import populations
-from shiftlib.figures.reports import report_chart
 from shiftlib.figures.squares import four_numbers
 
 __all__ = [
@@ -32,3 +34,8 @@ __all__ = [
     "what_we_see",
     "worlds",
 ]
+
+
+def report_chart(report: Any, *, bounds: bool = True) -> Picture:
+    """Every figure of a report as one chart or, without `bounds`, the chart on its page."""
+    return report._chart(bounds)

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 import shiftlib as sl
 from shiftlib._display import percent
 from shiftlib._tables.models import BOTH
-from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, conditional, mean_loss
+from shiftlib._tables.rates import WITHIN_CLASS, conditional
+from shiftlib.bounds import covariate_line, label_line
 from shiftlib.figures.picture import (
     BOUND,
     COVARIATE,
@@ -149,10 +150,10 @@ def risk_panel(picture: Picture, right: float, least_share: float = 0) -> Panel:
 def draw_risk_lines(axes: Panel, problem: sl.Problem, models: tuple[str, ...] = BOTH) -> None:
     """Each model's risk against the share of the first cell, faint if it is not in `models`."""
     opacity = {model: 1 if model in models else FAINT for model in BOTH}
-    cell_rates = mean_loss(problem.source, problem.losses, WITHIN_CELL)
-    class_rates = mean_loss(problem.source, problem.losses, WITHIN_CLASS)
-    pure_classes = conditional(problem.source, WITHIN_CLASS)[0]
-    axes.plot([1, 0], cell_rates, **COVARIATE.line(alpha=opacity["covariate"]))
+    every_share, pure_classes = np.array([1, 0]), conditional(problem.source, WITHIN_CLASS)[0]
+    cell_rates = covariate_line(problem, every_share)
+    class_rates = label_line(problem, pure_classes)
+    axes.plot(every_share, cell_rates, **COVARIATE.line(alpha=opacity["covariate"]))
     all_class_0, all_class_1 = zip(pure_classes, class_rates)
     no_worlds = LABEL.line(alpha=opacity["label"], linestyle=":", linewidth=0.8)
     worlds = LABEL.line(alpha=opacity["label"], marker="|", ms=11, mew=2)

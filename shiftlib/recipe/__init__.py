@@ -1,22 +1,25 @@
 """Chapter 12's files: read the two tables, keep the lists of rows to label, and save the report.
 
-The statistics are all in `Study`. Nothing here overwrites a list or a report. `score_bands` is here
-for readers' copies of chapter 10 from version 0.2.
+The statistics are all in `Study`. Nothing here overwrites a list or a report.
+
+`settings` checks the settings, and `reading` the two files. `lists` finds the labels and draws
+more, through `list_files` for a list itself and `records` for what must be remembered of it.
 """
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 
-from shiftlib._bands import score_bands
+from shiftlib.cli.folder import write_whole
 from shiftlib.errors import InvalidInput, ShiftError
-from shiftlib.recipe import folders
-from shiftlib.recipe.files import Files, read
-from shiftlib.recipe.lists import keep_lists
+from shiftlib.recipe.lists import keep_lists, labelled, next_path
+from shiftlib.recipe.reading import Files, read
 from shiftlib.recipe.settings import Settings
-from shiftlib.reporting.layout import Report
+from shiftlib.reporting.page import Report
 from shiftlib.study import Study
 
-__all__ = ["keep_lists", "one_line_errors", "read_files", "score_bands", "write_report"]
+__all__ = ["keep_lists", "one_line_errors", "read_files", "write_report"]
 
 
 def read_files(settings: Mapping[str, object]) -> Files:
@@ -26,24 +29,59 @@ def read_files(settings: Mapping[str, object]) -> Files:
 
 def write_report(study: Study, files: Files) -> Report:
     """The report that the settings ask for, saved under a new number in the target's folder."""
-    settings = files.settings
+    settings, remarks, earlier = files.settings, files.remarks, None
+    if settings.earlier_csv is not None:
+        earlier_files = _earlier_files(files, settings.earlier_csv)
+        earlier, _, _ = labelled(earlier_files)
+        remarks = remarks + earlier_files.remarks
+        _require_earlier_labels(earlier, earlier_files)
     about = {"Files": f"{files.source_path.name} and {files.target.path.name}"}
-    if files.remarks:
-        about["Labels"] = " ".join(files.remarks)
-    thresholds = None
-    if settings.thresholds is not None:
-        column, positive = settings.thresholds
-        thresholds = column, files.classes.named(positive, "THRESHOLDS")
+    if remarks:
+        about["Labels"] = " ".join(remarks)
     try:
         report = study.report(
-            groups=settings.groups, rival=settings.rival, thresholds=thresholds, about=about
+            groups=settings.groups,
+            rival=settings.rivals or None,
+            thresholds=settings.thresholds,
+            earlier=earlier,
+            about=about,
         )
     except InvalidInput as error:  # everything else was checked when the files were read
         raise InvalidInput(f"FEATURES and SCORE cannot be used as they are. {error}") from None
-    path = folders.next_path(files.folder, "report", ".html")
-    folders.save(path, report.to_html())
+    path = next_path(files.folder, "report", ".html")
+    write_whole(path, report.to_html().encode())
     print(f"Saved the report as {path.as_posix()}")
     return report
+
+
+def _earlier_files(files: Files, path: str) -> Files:
+    """That batch needs only the columns that its own risk does."""
+    settings = replace(
+        files.settings,
+        target_csv=path,
+        target_name=Path(path).stem,
+        classes=list(files.classes.names),
+        features=[],
+        categorical=[name for name in files.settings.categorical if name == files.settings.score],
+        rival=None,
+        groups=[],
+        thresholds=None,
+        unknown=[],
+    )
+    earlier = read(settings)
+    if earlier.folder == files.folder:
+        raise InvalidInput("EARLIER_CSV is the same file as TARGET_CSV. Name an earlier batch.")
+    return earlier
+
+
+def _require_earlier_labels(earlier: Study, files: Files) -> None:
+    try:
+        earlier.risk()
+    except InvalidInput:
+        raise InvalidInput(
+            f"EARLIER_CSV has no labels in {files.folder.absolute()}. Run it as TARGET_CSV first, "
+            "and fill in its list."
+        ) from None
 
 
 class Stopped(ShiftError):
@@ -57,4 +95,4 @@ def one_line_errors() -> Iterator[None]:
     try:
         yield
     except (ShiftError, OSError) as error:
-        raise Stopped(error) from None
+        raise Stopped(str(error)) from None

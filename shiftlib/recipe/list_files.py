@@ -6,20 +6,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from shiftlib._display import listed
-from shiftlib._input.arguments import tidy
+from shiftlib._input import sameness
+from shiftlib._input.sameness import tidy
 from shiftlib._input.sheets import LONE_COLUMN, Sheet, read_sheet
-from shiftlib._study.labels import UNSURE
+from shiftlib.cli.folder import write_whole
 from shiftlib.errors import InvalidInput
-from shiftlib.recipe import folders
-from shiftlib.recipe.batches import likeness
-from shiftlib.recipe.classes import meaning
-from shiftlib.recipe.files import Files
-from shiftlib.recipe.records import Record, id_key, written_ids
+from shiftlib.recipe.reading import ANSWER, ROW, Files
+from shiftlib.recipe.records import Record, written_ids
+from shiftlib.study.labels import UNSURE
 
-ROW, ANSWER = "row in target file", "true label"
-
-PLAIN_NUMBER = r"-?(0|[1-9]\d{0,14})(\.\d*[1-9])?"  # a spreadsheet keeps 15 digits
+PLAIN_NUMBER = r"-?(0|[1-9]\d{0,10})(\.\d*[1-9])?"  # a spreadsheet may round a longer one
 FORMULA_OR_TRUTH = r"\s*[=+\-@'].*|\s*(true|false)\s*"
 MONTH = (
     "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
@@ -52,8 +48,9 @@ def write_list(path: Path, record: Record, files: Files) -> None:
     table.insert(0, ANSWER, "")
     table.insert(0, record.id_heading, record.shown_ids)
     separator = "," if sheet.separator == LONE_COLUMN else sheet.separator
-    # With the mark at its start, a spreadsheet knows that the file is UTF-8.
-    folders.save(path, table.to_csv(sep=separator, index=False), "utf-8-sig")
+    # A value is quoted if it holds either character of the line's end, so we end on both.
+    text = table.to_csv(sep=separator, index=False, lineterminator="\r\n")
+    write_whole(path, text.encode("utf-8-sig"))  # with that mark, a spreadsheet knows it is UTF-8
 
 
 def read_answers(path: Path, record: Record, files: Files) -> dict[int, str]:
@@ -61,47 +58,46 @@ def read_answers(path: Path, record: Record, files: Files) -> dict[int, str]:
     heading = record.id_heading
     sheet = read_sheet(path, [heading, ANSWER])
     labels = files.classes.of(sheet.column(ANSWER), sheet.path, also=("", UNSURE))
-    shown = dict(zip(record.shown_ids, record.listed))
-    # A spreadsheet may have swallowed the apostrophe.
-    place_of = {id_key(text.removeprefix("'")): place for text, place in shown.items()}
-    place_of |= {id_key(text): place for text, place in shown.items()}
-    _require_whole_rows(sheet, record, place_of)
-    _mention_other_answers(sheet, record, files)
+    ids = sheet.column(heading)
+    lines = sameness.places(pd.Index(ids), pd.Index(record.shown_ids))
 
     answers: dict[int, str] = {}
-    for row, label in labels[labels != ""].items():
-        written = sheet.column(heading)[row]
-        if id_key(written) not in place_of:
+    for row, line, label in zip(sheet.table.index, lines, labels):
+        if label and line < 0:
             raise InvalidInput(
-                f"Row {row} of {sheet.path} has {written!r} under {heading!r}, which this list "
+                f"Row {row} of {sheet.path} has {ids[row]!r} under {heading!r}, which this list "
                 "did not draw. Restore it, or remove that row."
             )
-        if answers.setdefault(place_of[id_key(written)], label) != label:
+        if label and answers.setdefault(record.listed[line], label) != label:
             raise InvalidInput(
-                f"Row {row} of {sheet.path} gives {written!r} a second, other label under "
+                f"Row {row} of {sheet.path} gives {ids[row]!r} a second, other label under "
                 f"{ANSWER!r}. Keep one."
             )
+    _require_whole_lines(sheet, lines, record)
+    _mention_other_answers(sheet, record, files)
     return answers
 
 
-def _require_whole_rows(sheet: Sheet, record: Record, place_of: dict[str, int]) -> None:
+def _require_whole_lines(sheet: Sheet, lines: np.ndarray, record: Record) -> None:
     """A spreadsheet will sort one column alone, and leave each ID beside another row's label."""
-    line_of = {place_of.get(id_key(id)): n for n, id in enumerate(sheet.column(record.id_heading))}
-    lines = np.array([line_of.get(place, -1) for place in record.listed])
-    like = likeness(pd.DataFrame(record.rows, record.listed), lines, sheet, opinions=[])
-    if len(like.changed) > 1 and not like.agreeing:
+    shown = {
+        _heading(name): old for name, old in record.rows.items() if name not in record.opinions
+    }
+    then = pd.DataFrame(shown, record.shown_ids, dtype=object).iloc[lines[lines >= 0]]
+    left = sameness.named(list(then), list(sheet.table)) >= 0
+    if changes := sameness.changes(then.loc[:, left], sheet.table, np.flatnonzero(lines >= 0)):
         raise InvalidInput(
-            f"In {sheet.path}, the values under {listed(like.changed)} are not those of the IDs "
-            f"under {record.id_heading!r}. If one column was sorted alone, undo that. If each "
-            "label is beside its right ID, delete those columns."
+            f"In {sheet.path}, {sameness.described(changes)}. If one column was sorted alone, undo "
+            "that. If each label is beside its right ID, restore those values, or delete their "
+            "column."
         )
 
 
 def _mention_other_answers(sheet: Sheet, record: Record, files: Files) -> None:
     ours = {tidy(name) for name in (record.id_heading, ANSWER, *map(_heading, record.rows))}
-    classes = {meaning(name) for name in files.classes.names}
+    classes = {sameness.name(name) for name in files.classes.names}
     for name, values in sheet.table.items():
-        if tidy(name) not in ours and values.map(meaning).isin(classes).any():
+        if tidy(name) not in ours and values.map(sameness.name).isin(classes).any():
             files.say(f"Not used: {name!r} in {sheet.path.name}. Labels go under {ANSWER!r}.")
 
 

@@ -1,8 +1,8 @@
-"""Give a list from version 0.2 the record that it lacks, so that it is read like any other.
+"""What the lists of earlier versions lack, so that they are read like any other.
 
-Such a list is results/to-label-<mark>-N.csv. It took the first rows of each cell in one fixed
-shuffle, so a row's chance is the listed share of its cell. The cells were not written down, so
-they are cut again here as that version cut them, and then checked against the list.
+Version 0.2 wrote results/to-label-<mark>-N.csv, with no folder and no record. It took the first
+rows of each cell in one fixed shuffle, so a row's chance is the listed share of its cell. The cells
+are cut again here as that version cut them, and then checked against the list.
 """
 
 import hashlib
@@ -12,48 +12,68 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from shiftlib._bands import band_edges, bands_at
-from shiftlib._input.arguments import tidy
+from shiftlib._input import sameness
+from shiftlib._input.sameness import tidy
 from shiftlib._input.sheets import read_sheet
-from shiftlib._study.draws import Draw
 from shiftlib.errors import InvalidInput
-from shiftlib.recipe import folders
-from shiftlib.recipe.batches import likeness
-from shiftlib.recipe.classes import spelled
-from shiftlib.recipe.files import Files
-from shiftlib.recipe.list_files import ANSWER, ROW, shown_ids
-from shiftlib.recipe.records import FOR_THE_RISK, Record, record_of
+from shiftlib.recipe.list_files import shown_ids
+from shiftlib.recipe.reading import ANSWER, RESULTS, ROW, Files
+from shiftlib.recipe.records import FOR_THE_RISK, RECORD, Record, record_of
+from shiftlib.study.cells import band_edges, bands_at
+from shiftlib.study.draws import Draw
 
 NAME = r"to-label-([0-9a-f]{6})-.*\.csv"
-SAME_CELLS = 0.95  # of the listed rows: a few edited scores move a row or two to another band
 
 
-def adopt_old_lists(files: Files) -> dict[Path, str]:
-    """Write a record for each old list of this target. Give the others, each with its reason."""
+def reach(record: Record, places: np.ndarray, files: Files) -> np.ndarray:
+    """Version 0.3 did not record which of a list's aims could reach each row. The columns tell.
+
+    If those have gone, only rows of equal chance are known to have been within the same reach.
+    """
+    sheet, code = files.target, np.zeros(len(places), dtype=np.intp)
+    for setting, *names in record.aims if len(record.aims) > 1 else []:
+        columns = names if setting == "RIVAL" else names[:1]
+        if not all(map(sheet.has, columns)):
+            return pd.factorize(np.array(record.chances))[0]
+        if columns:
+            ours, *rival = (sheet.column(name).map(sameness.name).to_numpy() for name in columns)
+            code = 2 * code + (ours == (rival[0] if rival else sameness.name(names[1])))[places]
+    return code
+
+
+def records_of(files: Files) -> dict[Path, Record]:
+    """Those of this target's lists from version 0.2. A list that fits it is given one first."""
     by_mark: dict[str, list[Path]] = {}
-    for path in sorted(folders.RESULTS.glob("*.csv")):
+    for path in sorted(RESULTS.glob("*.csv")):
         if match := re.fullmatch(NAME, path.name):
             by_mark.setdefault(match[1], []).append(path)
-
-    passed_over: dict[Path, str] = {}
     for mark, paths in by_mark.items():
         lacking = [path for path in paths if not record_of(path).exists()]
         if lacking and (reason := _adopt(mark, {path: _rows_of(path) for path in paths}, files)):
-            passed_over |= dict.fromkeys(lacking, reason)
-    return passed_over
+            for path in lacking:
+                print(f"Not used: {path.as_posix()}, because {reason}.")
+
+    records = {path: Record.read(path) for path in sorted(RESULTS.glob(f"{RECORD}-*.json"))}
+    return {path: record for path, record in records.items() if record.target == files.folder.name}
 
 
 def _adopt(mark: str, lists: dict[Path, pd.DataFrame], files: Files) -> str:
-    listed = pd.concat(lists.values())
-    listed = listed[~listed.index.duplicated()].fillna("")
-    places = files.target.table.index.get_indexer(listed.index)
-    if (places < 0).any() or not likeness(listed, places, files.target, []).is_same_batch:
-        return "its rows are not those of this target"
+    """Write the records, or give the reason against it."""
+    table = files.target.table
+    for rows in lists.values():
+        shared = rows.loc[:, sameness.named(list(rows), list(table)) >= 0]  # not a labeller's notes
+        if changes := sameness.changes(shared, table, table.index.get_indexer(rows.index)):
+            return (
+                f"{sameness.described(changes)}. If it is this target's, undo that edit for one "
+                "run, with ID set"
+            )
+    listed = pd.concat([rows[~rows.index.duplicated()] for rows in lists.values()])
+    listed = listed[~listed.index.duplicated()]
 
     cell = _old_cells(files)
     order = cell.sample(frac=1, random_state=0)
     firsts = order.groupby(order).cumcount() < order.map(cell[listed.index].value_counts())
-    if mark != _mark(files, cell, listed) and firsts[listed.index].mean() < SAME_CELLS:
+    if mark != _mark(files, cell, listed) and not firsts[listed.index].all():
         return "it was drawn under another PREDICTION or SCORE. Set those back for one run"
 
     for path, rows in lists.items():
@@ -70,20 +90,20 @@ def _rows_of(path: Path) -> pd.DataFrame:
     """The target's columns in a list, indexed by the target's row."""
     sheet = read_sheet(path, [ROW, ANSWER])
     filled = (sheet.table != "").any(axis=1)
-    numbers = sheet.column(ROW)[filled].map(spelled)
+    numbers = sheet.column(ROW)[filled].map(sameness.written)
     for row, number in numbers.items():
         if not number.isdecimal():
             raise InvalidInput(
                 f"Row {row} of {sheet.path} has {number!r} under {ROW!r}. Restore it."
             )
     columns = [name for name in sheet.table if sheet.has(name) and tidy(name) not in (ROW, ANSWER)]
-    rows = sheet.table.loc[filled, columns].set_axis(numbers.map(int))
-    return rows.rename(columns=lambda name: name.removeprefix("'"))
+    return sheet.table.loc[filled, columns].set_axis(numbers.map(int))
 
 
 def _old_cells(files: Files) -> pd.Series:
     """Each row's cell, as the text by which that version named it."""
-    predictions, score = files.rows[files.settings.prediction], files.settings.score
+    predictions = files.rows[files.settings.prediction].map(sameness.written)
+    score = files.settings.score
     if score is None or files.rows[score].dtype.kind not in "iuf":
         return pd.Series([repr(label) for label in predictions], predictions.index)
     scores = files.rows[score].to_numpy(float)
@@ -95,8 +115,9 @@ def _mark(files: Files, cell: pd.Series, listed: pd.DataFrame) -> str:
     """That version's hash of the file and its cells. Columns that are new since are left out."""
     settings, table = files.settings, files.target.table
     then = {
-        spelled(name) for name in (settings.label, settings.prediction, settings.score, *listed)
+        sameness.name(name)
+        for name in (settings.label, settings.prediction, settings.score, *listed)
     }
-    written = table.loc[:, np.array([spelled(name) in then for name in table])]
+    written = table.loc[:, np.array([sameness.name(name) in then for name in table])]
     text = written.to_csv(lineterminator="\n") + f"[{', '.join(cell)}]"
     return hashlib.sha256(text.encode()).hexdigest()[:6]

@@ -1,26 +1,31 @@
-"""The record that lies beside each list: draw-1.json for to-label-1.csv.
+"""The record beside each list, draw-1.json for to-label-1.csv, and whether it fits the target.
 
 People sort a list, cut it, and save it through spreadsheets. The record keeps what must not change:
 the list's order, the chance that every target row had, and what the listed rows looked like.
 """
 
+from __future__ import annotations
+
+import hashlib
 import json
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from shiftlib._input.arguments import tidy
+from shiftlib._display import listed
+from shiftlib._input import sameness
+from shiftlib._input.sameness import Changed
 from shiftlib._input.sheets import Sheet
-from shiftlib._study.draws import Draw
+from shiftlib.cli.folder import write_whole
 from shiftlib.errors import InvalidInput
-from shiftlib.recipe import folders
-from shiftlib.recipe.files import Files
+from shiftlib.recipe.reading import LIST, Files
+from shiftlib.study.draws import Draw
 
-LIST, RECORD = "to-label", "draw"
-FORMAT = 3  # of the course folder
+RECORD = "draw"
+FORMAT = 4  # of the course folder. Format 3 is the same, without `reach`.
+MARK_LENGTH = 6  # hexadecimal digits: short to type, and two edits share them once in 16 million
 
 AimKey = list[str]  # what a list was drawn for: a setting's name, and the columns or class in it
 FOR_THE_RISK = ["BUDGET"]
@@ -40,11 +45,12 @@ class Record:
     shown_ids: list[str]  # in that column, from the top
     rows: dict[str, list[str]]  # the listed rows as they were written, by column
     opinions: list[str]  # which of those columns came from a classifier
+    reach: list[int] | None = None  # with several aims: a code for which could reach each row
 
     @classmethod
     def of(
         cls, draw: Draw, aims: list[AimKey], files: Files, id_column: str | None, shown: pd.Series
-    ) -> "Record":
+    ) -> Record:
         """`draw` is by spreadsheet row, as the study is. `shown` is the list's first column."""
         sheet, label = files.target, files.settings.label
         kept = [name for name in sheet.table if sheet.has(name)]
@@ -64,50 +70,108 @@ class Record:
             shown_ids=shown.tolist(),
             rows={n: sheet.table[n][draw.ids].tolist() for n in kept if n not in left_out},
             opinions=files.settings.opinions,
+            reach=None if draw.aims is None else draw.aims.tolist(),
         )
 
     @classmethod
-    def read(cls, path: Path) -> "Record":
+    def read(cls, path: Path) -> Record:
         try:
             fields = json.loads(path.read_text(encoding="utf-8"))
-            if fields["format"] == FORMAT:
+            if fields["format"] <= FORMAT:
                 return cls(**fields)
         except (ValueError, TypeError, KeyError):
-            raise InvalidInput(f"{path.absolute()} is damaged. Restore it from a copy.") from None
+            raise InvalidInput(
+                f"{path.absolute()} is damaged. Restore it from a copy or, if there is none, "
+                "delete it and run again."
+            ) from None
         raise InvalidInput(f"{path.absolute()} is from a later version of shiftlib. Upgrade.")
 
     def save(self, path: Path) -> None:
-        folders.save(path, json.dumps(vars(self), ensure_ascii=False))
+        write_whole(path, json.dumps(vars(self) | {"format": FORMAT}, ensure_ascii=False).encode())
 
-    def learn_ids(self, path: Path, files: Files) -> None:
-        """If ID was set after the list was drawn, note each row's ID while its place is known."""
-        column = files.settings.id
-        if self.id_column is None and column is not None and len(self.ids) == len(files.rows):
-            ids = written_ids(files.target, column).tolist()
-            rows = {name: old for name, old in self.rows.items() if tidy(name) != tidy(column)}
-            draft = path.with_name(f".{path.name}.part")
-            draft.unlink(missing_ok=True)
-            replace(self, id_column=column, ids=ids, rows=rows).save(draft)
-            draft.replace(path)
-
-    def places_in(self, sheet: Sheet, todays_id: str | None) -> np.ndarray:
+    def places_in(self, files: Files) -> np.ndarray:
         """Where each of the record's rows is in today's target, or -1 if it is gone."""
-        if self.id_column is None:
-            places = np.arange(len(self.ids))
-            return np.where(places < len(sheet.table), places, -1)
-        column = self.id_column if sheet.has(self.id_column) else todays_id  # if it was renamed
-        if column is not None:
-            # pandas and spreadsheets drop leading zeros, so those count only where they must.
-            for key in (_without_zeros, id_key):
-                then, today = (pd.Index(map(key, ids)) for ids in (self.ids, sheet.column(column)))
-                if then.is_unique and today.is_unique:
-                    return today.get_indexer(then)
-        return np.full(len(self.ids), -1)
+        sheet, column = files.target, self.id_column
+        if column is not None and not sheet.has(column):
+            column = files.settings.id  # if it was only renamed, the rows will read the same
+        return sameness.places(pd.Index(self.ids), pd.Index(written_ids(sheet, column)))
 
-    def draw_in(self, sheet: Sheet, places: np.ndarray) -> Draw:
-        rows, listed = sheet.table.index, places[self.listed]
-        chances = pd.Series(np.array(self.chances)[places >= 0], rows[places[places >= 0]])
-        return Draw(rows[listed[listed >= 0]], chances)
+    def changes(self, places: np.ndarray, files: Files) -> list[Changed]:
+        then = pd.DataFrame(self.rows, [self.ids[place] for place in self.listed], dtype=object)
+        return sameness.changes(then, files.target.table, places[self.listed])
+
+    def has_ids(self, files: Files) -> bool:
+        """Whether ID names the column that it did, so that the rows cannot have moved."""
+        then, now = self.id_column, files.settings.id
+        return then is not None and now is not None and sameness.name(then) == sameness.name(now)
+
+    def can_be_vouched_for(self, changes: list[Changed], files: Files) -> bool:
+        """Without IDs, only columns that no classifier made can show that no row has moved."""
+        if self.has_ids(files) or not changes:
+            return sum(change.column is None for change in changes) < len(self.listed)
+        opinions = set(map(sameness.name, self.opinions + files.settings.opinions))
+        varied = {sameness.name(name) for name, old in self.rows.items() if len(set(old)) > 1}
+        changed = {sameness.name(change.column) for change in changes}
+        return changed <= opinions and bool(varied - opinions)
+
+    def under_todays_ids(self, places: np.ndarray, files: Files) -> Record:
+        """For an ID that was set or changed after the draw. Every listed row must be in place."""
+        column, kept = files.settings.id, places >= 0
+        return replace(
+            self,
+            id_column=column,
+            ids=written_ids(files.target, column).iloc[places[kept]].tolist(),
+            chances=np.array(self.chances)[kept].tolist(),
+            listed=(kept.cumsum() - 1)[self.listed].tolist(),
+            rows={
+                n: old for n, old in self.rows.items() if sameness.name(n) != sameness.name(column)
+            },
+            reach=self.reach and np.array(self.reach)[kept].tolist(),
+        )
+
+
+def require_same_rows(records: dict[Path, Record], files: Files) -> dict[Path, np.ndarray]:
+    """Each record's places in the target, once the target is known to hold the rows that it listed.
+
+    A record is rewritten only if it fits exactly, and so never on the reader's word.
+    """
+    settings = files.settings
+    places = {path: record.places_in(files) for path, record in records.items()}
+    changes = {path: record.changes(places[path], files) for path, record in records.items()}
+    every_change = [change for found in changes.values() for change in found]
+    questions = sorted({record.label for record in records.values()})
+    others = [label for label in questions if sameness.name(label) != sameness.name(settings.label)]
+
+    if every_change or others:
+        faults = [sameness.described(every_change)] if every_change else []
+        if others:
+            faults.append(f"their labels are for {listed(others)}, and LABEL is {settings.label!r}")
+        mark = _mark(every_change, settings.label)
+        remedy = f'these are the same cases with the same true labels, add "{mark}" to SAME_ROWS'
+        if not all(records[path].can_be_vouched_for(changes[path], files) for path in records):
+            remedy = (
+                "it is not new, its rows may have moved: undo the edit, run once with ID set to a "
+                "column that names each row, and edit again"
+            )
+        elif mark in settings.same_rows:
+            files.say("The target was edited after a list was drawn, and vouched for.")
+            return places
+        raise InvalidInput(
+            f"{files.target.path} does not match the lists in {files.folder.absolute()}: "
+            f"{' and '.join(faults)}. A new batch, or a new question, needs a new file name. "
+            f"If {remedy}."
+        )
+
+    for path, record in records.items():
+        if settings.id is not None and not record.has_ids(files):
+            record.under_todays_ids(places[path], files).save(path)
+    return places
+
+
+def _mark(changes: list[Changed], label: str) -> str:
+    """It names these very changes, so the reader's word cannot cover a later batch."""
+    facts = [(id, column, then, now and sameness.plain(now)) for id, column, then, now in changes]
+    return hashlib.sha256(json.dumps([label, facts]).encode()).hexdigest()[:MARK_LENGTH]
 
 
 def record_of(list_path: Path) -> Path:
@@ -118,23 +182,12 @@ def list_of(record_path: Path) -> Path:
     return record_path.with_name(f"{LIST}{record_path.stem.removeprefix(RECORD)}.csv")
 
 
-def id_key(text: str) -> str:
-    """An ID without stray spaces, or the ".0" that pandas adds. Letter case can matter."""
-    text = text.strip()
-    return re.sub(r"^(\d+)\.0$", r"\1", text) if text.endswith(".0") else text
-
-
-def _without_zeros(text: str) -> str:
-    key = id_key(text)
-    return key.lstrip("0") if key.isdecimal() else key
-
-
 def written_ids(sheet: Sheet, column: str | None) -> pd.Series:
     """Each row's ID as the reader wrote it or, without a column, its number in a spreadsheet."""
     if column is None:
         return sheet.table.index.to_series().map(str)
     ids = sheet.column(column)
-    keys = ids.map(id_key)
+    keys = ids.map(str.strip)
     for faulty, fault in ((keys == "", "no ID"), (keys.duplicated(), "an earlier row's ID")):
         if faulty.any():
             row = faulty.idxmax()

@@ -1,14 +1,12 @@
 """The settings of chapter 12, each checked for its kind."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from os import PathLike
 
-from shiftlib._input.rows import Costs
 from shiftlib.errors import InvalidInput
-
-OPINIONS = ("PREDICTION", "SCORE", "RIVAL")
+from shiftlib.study.rows import Costs
 
 
 @dataclass(frozen=True)
@@ -27,9 +25,10 @@ class Settings:
     loss: Costs | None
     budget: int
     precision_of: Hashable | None
-    rival: str | None
+    rival: str | list[str] | None
     groups: list[str]
     thresholds: tuple[str, Hashable] | None
+    earlier_csv: str | None
     target_labels_are_random: bool
     same_rows: list[str]
     source_options: dict
@@ -39,6 +38,7 @@ class Settings:
     @classmethod
     def among(cls, names: Mapping) -> "Settings":
         """From a notebook's variables, where each setting is in capitals."""
+        names = {"EARLIER_CSV": None, **names}  # a reader's copy of the chapter may lack it
         for name, (fits, kind) in KINDS.items():
             if name not in names:
                 raise InvalidInput(f"The setting {name} is missing. Run the cell of settings.")
@@ -55,24 +55,32 @@ class Settings:
 
     def columns_by_setting(self) -> dict[str, list[str]]:
         """The columns that each setting needs in the target."""
-        single = {"PREDICTION": self.prediction, "SCORE": self.score, "ID": self.id}
-        single |= {
-            "RIVAL": self.rival,
-            "THRESHOLDS": self.thresholds[0] if self.thresholds else None,
-        }
-        several = {
+        needs: dict[str, Sequence] = {
+            "PREDICTION": [self.prediction],
+            "SCORE": [self.score],
+            "ID": [self.id],
+            "RIVAL": self.rivals,
+            "THRESHOLDS": self.thresholds[:1] if self.thresholds else [],
             "FEATURES": self.features,
             "CATEGORICAL": self.categorical,
             "GROUPS": self.groups,
         }
-        return {name: [column] for name, column in single.items() if column is not None} | several
+        return {name: list(filter(None, columns)) for name, columns in needs.items()}
+
+    def columns(self, *settings: str) -> list[str]:
+        """Those that these settings name, each once."""
+        needs = self.columns_by_setting()
+        return list(dict.fromkeys(column for name in settings for column in needs[name]))
+
+    @property
+    def rivals(self) -> list[str]:
+        return [self.rival] if isinstance(self.rival, str) else list(self.rival or [])
 
     @property
     def opinions(self) -> list[str]:
         """The columns that hold what a classifier thinks, which a labeller should not see."""
-        columns = self.columns_by_setting()
-        named = [column for name in OPINIONS for column in columns.get(name, [])]
-        return named + [name for name in columns.get("THRESHOLDS", []) if name not in self.features]
+        swept = [name for name in self.columns("THRESHOLDS") if name not in self.features]
+        return self.columns("PREDICTION", "SCORE", "RIVAL") + swept
 
 
 Check = Callable[[object], bool]
@@ -92,6 +100,10 @@ def _or_none(fits: Check) -> Check:
 
 def _list_of(fits: Check) -> Check:
     return lambda value: isinstance(value, list | tuple) and all(map(fits, value))
+
+
+def _is_one_or_more(value: object) -> bool:
+    return _is_text(value) or _list_of(_is_text)(value)
 
 
 def _is_budget(value: object) -> bool:
@@ -133,9 +145,10 @@ KINDS: dict[str, tuple[Check, str]] = {
     ),
     "BUDGET": (_is_budget, "a whole number, 0 or more"),
     "PRECISION_OF": (_or_none(_is_label), "a class, or None"),
-    "RIVAL": OPTIONAL_COLUMN,
+    "RIVAL": (_or_none(_is_one_or_more), "a column's name, a list of them, or None"),
     "GROUPS": COLUMNS,
     "THRESHOLDS": (_or_none(_is_sweep), 'a column and a class, such as ("score", "high"), or None'),
+    "EARLIER_CSV": (_or_none(PATH[0]), f"{PATH[1]}, or None"),
     "TARGET_LABELS_ARE_RANDOM": (lambda value: isinstance(value, bool), "True or False"),
     "SAME_ROWS": (_list_of(_is_text), "[], or a list of the marks that messages gave you"),
     "SOURCE_OPTIONS": OPTIONS,

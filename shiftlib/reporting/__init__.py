@@ -1,25 +1,22 @@
 """The report: every risk beside its assumption, for a colleague who has not taken the course.
 
-`assembly` gathers `records`, with `rows`, `verdicts` and `checks`. Only then does `wording` put
-them into words, and `layout` onto a page.
+`findings` gathers the numbers, `wording` puts them into words, and `page` lays those out with
+its `charts`.
 """
 
 from collections.abc import Mapping
-from functools import partial
 
 import numpy as np
 
-from shiftlib import _evidence, labelling
+from shiftlib import confusion, labelling
 from shiftlib._input import arguments
-from shiftlib._study import forecast
-from shiftlib._study.results import Risk
-from shiftlib._tables.rates import WITHIN_CELL, mean_loss
+from shiftlib._solvers.forecast import SoFar
+from shiftlib._tables.rates import WITHIN_CELL
 from shiftlib.errors import InvalidInput, NoSupport
 from shiftlib.intervals import INTERVALS
 from shiftlib.problem import Problem, require_valid
-from shiftlib.reporting.assembly import Audited, assembled
-from shiftlib.reporting.layout import Report
-from shiftlib.reporting.records import Asked
+from shiftlib.reporting.findings import Asked, Audited, Setting, gathered
+from shiftlib.reporting.page import Report
 from shiftlib.weights import WeightedRisk
 
 
@@ -34,10 +31,10 @@ def report(
     level: float = 0.95,
     rng: arguments.Seed = 0,
 ) -> Report:
-    """A short page: the risk, each estimate with its assumption, and precision and recall.
+    """A short page: the risk from labels or under each assumption, and precision and recall.
 
-    Bounds and checks are folded below it. A model that fails is a row that says why, and one that
-    the data speak against says so.
+    Bounds and checks are folded below it, with any evidence against an assumption. A model that
+    has no estimate says why.
 
     Parameters
     ----------
@@ -80,34 +77,17 @@ def report(
     if not isinstance(audit, labelling.Audit | None):
         raise InvalidInput("audit must be the result of audit(problem, labelled).")
 
-    audited, counts = None, np.zeros_like(problem.source)
+    audited = None
     if audit is not None:
         audit = labelling.audit(problem, audit.labelled, level=level)
-        counts = audit.labelled
-        risk = Risk(
-            value=audit.value,
-            low=audit.low,
-            high=audit.high,
-            labels=int(counts.sum()),
-            skipped=0,
-            unlabelled_share=audit.unlabelled_share,
-            level=level,
-        )
-        audited = Audited(risk, audit.p_values, partial(_evidence.of_audit, problem, audit))
-
-    def labels_needed(margin: float) -> int:
-        e, n = mean_loss(counts, problem.losses, WITHIN_CELL), counts.sum(axis=WITHIN_CELL)
-        return forecast.labels_needed(problem, margin, e, n, int(n.sum()), level)
-
-    return assembled(
-        problem,
-        weighted=weighted,
-        audited=audited,
-        labels_needed=labels_needed,
-        asked=Asked(groups={}, rivals={}, sweeps={}),
+        filled = problem.target > 0
+        chances = audit.labelled.sum(axis=WITHIN_CELL)[filled] / problem.target[filled]
+        audited = Audited(SoFar.of(audit), confusion.shares_in(audit), audit, np.ptp(chances) == 0)
+    setting = Setting(
         populations=arguments.two_names(populations, "populations"),
-        about=about or {},
-        interval=interval,
+        about=arguments.facts(about),
         level=level,
+        interval=interval,
         rng=rng,
     )
+    return Report.of(gathered(problem, setting, weighted, audited, Asked()))

@@ -2,16 +2,17 @@
 
 import base64
 import textwrap
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any
 
 import jinja2
 import pandas as pd
 
-from shiftlib.reporting import summary, wording
-from shiftlib.reporting.blocks import Block, Lines, Paragraph
-from shiftlib.reporting.records import Findings, Row
+from shiftlib.reporting import wording
+from shiftlib.reporting.findings import Findings, Row, audit_row, finest
+from shiftlib.reporting.wording import Block, Lines, Paragraph, Units
 
 LINE = 88  # characters: what a notebook and the book's page both show without wrapping
 
@@ -25,20 +26,33 @@ TEMPLATES = jinja2.Environment(
 
 @dataclass(frozen=True)
 class Report:
-    findings: Findings
+    rows: tuple[Row, ...]  # every figure
+    charted: tuple[Row, ...]  # those that the answers quote
+    units: Units
+    answers: tuple[Paragraph, ...]
+    tables: tuple[Block, ...]
+    folded: tuple[Block, ...]
 
-    @property
-    def rows(self) -> tuple[Row, ...]:
-        return self.findings.rows
+    @classmethod
+    def of(cls, found: Findings) -> "Report":
+        return cls(
+            rows=found.rows,
+            charted=tuple(_charted(found)),
+            units=Units.of(found.problem),
+            answers=tuple(wording.answers(found)),
+            tables=tuple(wording.tables(found)),
+            folded=tuple(wording.details(found)),
+        )
 
     @property
     def summary(self) -> str:
-        return summary.headline(self.findings)
+        """The answers, as one paragraph."""
+        return " ".join(map(_with_lead, self.answers))
 
     @property
     def details(self) -> str:
         """The bounds and checks, which the page folds away."""
-        return _as_text(wording.folded(self.findings))
+        return _as_text(self.folded)
 
     def to_frame(self) -> pd.DataFrame:
         """One row a figure, indexed by its name. A figure that does not exist is <NA>."""
@@ -52,7 +66,7 @@ class Report:
         return TEMPLATES.get_template("page.html").render(today=date.today(), **self._page())
 
     def __repr__(self) -> str:
-        return f"{_as_text(wording.opening(self.findings))}\n\n{self._text_below_the_chart()}"
+        return f"{_as_text(self.answers)}\n\n{self._text_below_the_chart()}"
 
     def _repr_html_(self) -> str:
         return _as_html(**self._page())
@@ -61,28 +75,44 @@ class Report:
         """The chart is an output of its own, as a plain picture, so that every viewer shows it."""
         from IPython.display import display
 
-        from shiftlib.figures.reports import report_chart
-
-        found, opening = self.findings, wording.opening(self.findings)
-        above = _as_html(above=opening)
-        below = _as_html(below=wording.body(found), folded=list(wording.folded(found)))
-        display({"text/plain": _as_text(opening), "text/html": above}, raw=True)
-        display(report_chart(self, bounds=False))
+        above, below = _as_html(above=self.answers), _as_html(below=self.tables, folded=self.folded)
+        display({"text/plain": _as_text(self.answers), "text/html": above}, raw=True)
+        display(self._chart())
         display({"text/plain": self._text_below_the_chart(), "text/html": below}, raw=True)
 
     def _text_below_the_chart(self) -> str:
-        return f"{_as_text(wording.body(self.findings))}\n\nBounds and checks are in .details"
+        return f"{_as_text(self.tables)}\n\nMore is in .details".lstrip()
+
+    def _chart(self, bounds: bool = False) -> Any:
+        from shiftlib.reporting.charts import risk_chart  # matplotlib is slow to load
+
+        return risk_chart(self.rows if bounds else self.charted, self.units)
 
     def _page(self) -> dict[str, object]:
-        from shiftlib.figures.reports import report_chart  # matplotlib is slow to load
-
-        chart = report_chart(self, bounds=False)
+        chart = self._chart()
         return {
-            "above": wording.opening(self.findings),
+            "above": self.answers,
             "chart": {"png": base64.b64encode(chart.png()).decode(), "alt": chart.alt},
-            "below": wording.body(self.findings),
-            "folded": list(wording.folded(self.findings)),
+            "below": self.tables,
+            "folded": self.folded,
         }
+
+
+def _charted(found: Findings) -> Iterator[Row]:
+    old, new = found.setting.populations
+    yield replace(next(row for row in found.rows if row.kind == "source"), name=old)
+    if found.asked.earlier is not None:
+        name, risk = found.asked.earlier
+        yield replace(audit_row(risk), kind="source", name=name)
+    if found.audited is not None:
+        yield replace(audit_row(found.audited.so_far.risk), name=new)
+    else:
+        for row in finest(found.rows).values():
+            yield replace(row, name=wording.short_name(row))
+
+
+def _with_lead(paragraph: Paragraph) -> str:
+    return f"{paragraph.lead}: {paragraph.text}" if paragraph.lead else paragraph.text
 
 
 def _as_html(**parts: object) -> str:
@@ -95,7 +125,7 @@ def _as_text(blocks: Iterable[Block]) -> str:
 
 def _block_as_text(block: Block) -> str:
     if isinstance(block, Paragraph):
-        return textwrap.fill(block.text, LINE)
+        return textwrap.fill(_with_lead(block), LINE)
     if isinstance(block, Lines):
         lines = [
             textwrap.fill(f"{name}: {text}", LINE, initial_indent="  ", subsequent_indent="    ")

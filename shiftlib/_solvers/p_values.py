@@ -1,12 +1,8 @@
-"""The result of an audit, and its test of each shift model against the labels (chapter 10)."""
-
-from dataclasses import dataclass
-from functools import cached_property
+"""Test a shift model against an audit's labels, by simulating the noise in all three samples."""
 
 import numpy as np
 
-from shiftlib._display import MOST_LEFT_OUT, level_text, p_text, percent, rounded, span
-from shiftlib._tables.models import MODELS, Model
+from shiftlib._tables.models import Model
 from shiftlib._tables.rates import ROUNDING, WITHIN_CELL, conditional, resized
 from shiftlib._tables.small_counts import one_more_row, source_row_shares
 from shiftlib.errors import ShiftError
@@ -14,44 +10,12 @@ from shiftlib.problem import Problem
 from shiftlib.resampling import RESAMPLES, refits
 
 
-@dataclass(frozen=True, eq=False)
-class Audit:
-    value: float
-    low: float
-    high: float
-    unlabelled_share: float
-    world: np.ndarray
-    problem: Problem
-    labelled: np.ndarray
-    level: float
-
-    @cached_property
-    def p_values(self) -> dict[str, float | None]:
-        return {name: p_value(model, self.problem, self.labelled) for name, model in MODELS.items()}
-
-    def __repr__(self) -> str:
-        labels = f"from {self.labelled.sum():,} target labels, with no shift assumption"
-        ends, level = span(self.low, self.high), level_text(self.level)
-        left_out = f"{percent(self.unlabelled_share)} of target rows are in cells with no labels"
-        if self.unlabelled_share > MOST_LEFT_OUT:
-            lines = [
-                f"Target risk in {ends} {labels}",
-                f"{left_out}, so this {level} interval allows them any loss. Against the labels:",
-            ]
-        else:
-            lines = [f"Target risk {rounded(self.value)} {labels}"]
-            if self.unlabelled_share:
-                lines.append(f"{left_out}. The estimate leaves them out.")
-            lines.append(f"{level} interval {ends}. Against those labels:")
-        for name, p in self.p_values.items():
-            lines.append(f"  {name} shift: {'no estimate' if p is None else p_text(p)}")
-        return "\n".join(lines)
-
-
 def p_value(model: Model, problem: Problem, labelled: np.ndarray) -> float | None:
     """How often noise in the three samples would put the labels this far from the model's world.
 
-    Two distances are tried, in the risk and over the whole table, so the smaller p is doubled.
+    Two distances are tried. The gap in the risk catches small gaps that all point one way. The
+    sum over the tiles of (gap / its standard error)² catches gaps that cancel. Either could be
+    large by luck, so the smaller p is doubled.
     """
     try:
         model.estimate(problem)

@@ -1,39 +1,24 @@
 """The charts of a report, and of a sweep over thresholds."""
 
+from collections.abc import Sequence
+
 import pandas as pd
+from matplotlib.ticker import PercentFormatter
 
-from shiftlib._display import rounded
 from shiftlib.figures.picture import BOUND, SOURCE, STYLES, TRUTH, Picture, Style, own_style
-from shiftlib.reporting.layout import Report
-from shiftlib.reporting.records import Row
+from shiftlib.reporting.findings import Row
+from shiftlib.reporting.wording import Units
 
+LONGEST_NAME = 48  # characters: what fits across the chart, with its figure
 ROW_HEIGHT, AXIS_HEIGHT = 0.56, 0.65  # inches: a name above each bar, and the scale below them
 TYPE_SIZE = 13  # points, since a saved report is read on phones, where the chart is halved
 ON_WHITE = {"facecolor": "white", "edgecolor": "none", "pad": 0}  # to hide the grid behind text
 
 
 @own_style()
-def report_chart(report: Report, *, bounds: bool = True) -> Picture:
-    """The rows of a report: estimates with their intervals, and bounds as arrows.
-
-    Parameters
-    ----------
-    report : Report
-    bounds : bool
-        Whether to draw the bounds too. The report's own page leaves them out.
-
-    Returns
-    -------
-    Picture
-
-    Examples
-    --------
-    >>> from shiftlib import figures
-    >>> figures.report_chart(sl.report(sl.worked_example())).alt
-    'A chart of risks. Source risk: 0.700; Covariate shift: 0.660; ...'
-    """
-    rows = [row for row in report.rows if bounds or row.kind in ("audit", "source", "estimate")]
-    captions = [_caption(row) for row in rows]
+def risk_chart(rows: Sequence[Row], units: Units) -> Picture:
+    """Estimates with their intervals, and bounds as arrows."""
+    captions = [_caption(row, units) for row in rows]
     height = AXIS_HEIGHT + ROW_HEIGHT * len(rows)
     picture = Picture(f"A chart of risks. {'; '.join(captions)}.", height)
     axes = picture.panel(0.04, 0.96, AXIS_HEIGHT / height, 1, yticks=[])
@@ -49,7 +34,9 @@ def report_chart(report: Report, *, bounds: bool = True) -> Picture:
     axes.set_ylim(len(rows) - 0.7, -0.7)
     axes.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
     axes.tick_params(labelsize=TYPE_SIZE)
-    axes.set_xlabel("error rate" if report.findings.is_error_rate else "mean cost", size=TYPE_SIZE)
+    axes.set_xlabel(units.measure, size=TYPE_SIZE)
+    if units.is_rate:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x", color=SOURCE.colour, alpha=0.15)
     return picture
 
@@ -70,12 +57,12 @@ def sweep_chart(sweep: pd.DataFrame) -> Picture:
     return picture
 
 
-def _caption(row: Row) -> str:
+def _caption(row: Row, units: Units) -> str:
     if row.risk is None:
-        figure = "none" if row.low is None else "a range only"
+        figure = "no estimate" if row.low is None else "a range only"
     else:
-        figure = rounded(row.risk) if row.low is not None else f"at most {rounded(row.risk)}"
-    return f"{row.name}: {figure} (in doubt)" if row.objections else f"{row.name}: {figure}"
+        figure = f"{'at most ' * (row.low is None)}{units.number(row.risk)}"
+    return f"{row.name[:LONGEST_NAME]}{'…' * (len(row.name) > LONGEST_NAME)}: {figure}"
 
 
 def _style(row: Row) -> Style:

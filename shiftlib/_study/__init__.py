@@ -1,1 +1,0 @@
-"""The parts of a `Study`: its draws, its labels, their weighted means, and its results."""
