@@ -7,7 +7,7 @@ from teaching.cells import Edition
 from teaching.formulas import for_typst
 from teaching.links import unlinked
 from teaching.pages import DOCS, run_it_yourself
-from teaching.parts import PARTS
+from teaching.parts import PARTS, Part
 from tools.chapters import CHAPTERS, cells
 
 HEAD = """\
@@ -26,9 +26,9 @@ def print_edition(folder: Path, *, solutions: bool = True) -> str:
     sections = []
     for part in PARTS:
         first, *rest = map(edition.chapter, part.chapters)
-        sections += [_opening(part.title, part.needs) + first, *rest]
+        sections += [_opening(part) + first, *rest]
     sections += [
-        _opening("At the back", "") + run_it_yourself(edition),
+        _typst("#part[At the back][]") + run_it_yourself(edition),
         DOCS["reference"].read_text(encoding="utf-8"),
         _at_the_back("hint"),
     ]
@@ -37,9 +37,14 @@ def print_edition(folder: Path, *, solutions: bool = True) -> str:
     return HEAD + NEW_PAGE + for_typst(unlinked(NEW_PAGE.join(sections)))
 
 
-def _opening(title: str, needs: str) -> str:
-    """A banner over a part's first chapter. theme/print.yml defines it."""
-    return f"```{{=typst}}\n#part[{title}][{needs}]\n```\n\n"
+def _opening(part: Part) -> str:
+    """A banner over a part's first chapter. theme/print.yml defines `part` and `skip`."""
+    skip = f" #skip({part.next_chapter})" if part.starred else ""
+    return _typst(f"#part[{part.title}][{part.needs}{skip}] <chapter-{part.chapters[0]}>")
+
+
+def _typst(code: str) -> str:
+    return f"```{{=typst}}\n{code}\n```\n\n"
 
 
 def _at_the_back(tag: str) -> str:

@@ -1,6 +1,7 @@
 """Links between the notebooks and the docs, rewritten for the site and for paper."""
 
 import re
+from urllib.parse import unquote
 
 from tools.chapters import CHAPTERS, PATHS, cells
 
@@ -13,7 +14,9 @@ PAGES = {path.name: path.stem for path in PATHS.values()} | {
     "run.md": "run",
     "lectures.md": "lectures",
 }
-LINK = re.compile(r"\[([^\[\]]+)\]\((?!\w+:)([\w./-]+\.(?:md|ipynb|csv|py))(#[^)\s]*)?\)")
+FOR_STUDENTS = [page for page in PAGES.values() if page not in ("teaching", "lectures")]
+# To a file, to a heading in it, or to a heading on the same page.
+LINK = re.compile(r"\[([^\[\]]+)\]\((?!\w+:)([\w./-]+\.(?:md|ipynb|csv|py)|(?=#))(#[^)\s]*)?\)")
 
 NUMBER = r"\d+\.\d+"
 MENTION = rf"\b[Ee]xercises? {NUMBER}(?:(?:,| and| to| or) {NUMBER})*"
@@ -29,6 +32,15 @@ def exercise_anchor(name: str) -> str:
     return f"exercise-{name.replace('.', '-')}"
 
 
+def heading_anchor(heading: str) -> str:
+    """Quarto's anchor for a heading, from its words or from Jupyter's anchor for it.
+
+    Jupyter keeps capitals, punctuation and stars. Quarto drops them, and starts at a letter.
+    """
+    words = re.sub(r"[^\w\s.-]", "", unquote(heading).lower())
+    return re.sub(r"^[\W\d_]+", "", re.sub(r"[\s-]+", "-", words))
+
+
 def into_the_site(text: str) -> str:
     """Point links at the site's pages, and make each exercise that the prose names a link."""
     text = LINK.sub(_site_link, text)
@@ -36,15 +48,23 @@ def into_the_site(text: str) -> str:
 
 
 def unlinked(text: str) -> str:
-    return LINK.sub(r"\1", text)
+    return LINK.sub(_on_paper, text)
+
+
+def _on_paper(link: re.Match[str]) -> str:
+    """A link to a heading of the reference names it, and a name needs italics in a sentence."""
+    words, path, anchor = link.groups("")
+    return f"*{words}*" if anchor and path.endswith("reference.md") else words
 
 
 def _site_link(link: re.Match[str]) -> str:
-    """Jupyter keeps capitals in a heading's anchor, and Quarto does not."""
     words, path, anchor = link.groups("")
+    anchor = anchor and f"#{heading_anchor(anchor)}"
+    if not path:
+        return f"[{words}]({anchor})"
     for name, page in PAGES.items():
         if f"/{path}".endswith(f"/{name}"):
-            return f"[{words}]({page}.qmd{anchor.lower()})"
+            return f"[{words}]({page}.qmd{anchor})"
     return words
 
 

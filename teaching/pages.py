@@ -6,7 +6,7 @@ import re
 from teaching.cells import Edition
 from teaching.formulas import reflowed
 from teaching.links import chapter_page, into_the_site
-from teaching.parts import onward, part_of
+from teaching.parts import Part, onward, part_of
 from teaching.publisher import HERE, TEMPLATES
 from teaching.students import COMMAND
 from tools.chapters import CHAPTERS, PATHS, ROOT
@@ -39,7 +39,14 @@ def run_it_yourself(edition: Edition) -> str:
 def _chapter(number: int, edition: Edition) -> str:
     links = [f"[{words}: **{_title(n)}**]({PATHS[n].name})" for words, n in onward(number)]
     text = "\n\n".join([edition.chapter(number), "::: onward", *links, ":::"])
-    return page(text, {"subtitle": part_of(number).title, "body-classes": "chapter"})
+    return page(text, {"subtitle": _subtitle(part_of(number)), "body-classes": "chapter"})
+
+
+def _subtitle(part: Part) -> str:
+    if not part.starred:
+        return part.title
+    past = f"[skip to chapter {part.next_chapter}]({PATHS[part.next_chapter].name})"
+    return into_the_site(f"{part.title} (optional: {past})")
 
 
 def _title(number: int) -> str:
