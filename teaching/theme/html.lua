@@ -14,3 +14,12 @@ function RawBlock(raw)
   html = html:gsub("<summary.->(.-)</summary>", bold)
   return pandoc.read(html, "html").blocks:walk{Div = ruled}
 end
+
+-- Equal dashes under a table's head give equal columns. Let their contents decide instead.
+function Table(table)
+  for _, column in ipairs(table.colspecs) do
+    if column[2] ~= table.colspecs[1][2] then return nil end
+  end
+  table.colspecs = table.colspecs:map(function(column) return {column[1]} end)
+  return table
+end
