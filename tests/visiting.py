@@ -8,12 +8,13 @@ from urllib.parse import unquote, urlparse
 from pypdf import PdfReader
 
 from teaching import links, slides
-from tools.chapters import CHAPTERS
+from tools.chapters import CHAPTERS, cells, tagged
 
 CHAPTER_PAGES = {number: f"{links.chapter_page(number)}.html" for number in CHAPTERS}
 PAGES = [f"{name}.html" for name in links.PAGES.values()]
 DECKS = [f"{name}.html" for name in slides.templates()]
 PHONE = {"width": 390, "height": 844}
+TELLING = 35  # letters in a run of plain words, enough that it is no coincidence
 
 UNRENDERED = r"""() => {
   const copy = document.querySelector('main, .slides').cloneNode(true);
@@ -70,3 +71,17 @@ def longest_note(name):
     """A speaker's note that needs no filling in, and has no punctuation to be typeset."""
     notes = re.findall(r"::: notes\n(.*?):::", slides.templates()[name], re.DOTALL)
     return max(re.findall(r"[a-zA-Z ,]+", "".join(notes)), key=len).strip()
+
+
+def telling_phrases(tag):
+    """The longest run of plain words in each such cell that no other kind of cell has."""
+    others = [cell for chapter in CHAPTERS.values() for cell in chapter.cells]
+    elsewhere = "".join(cell.source for cell in others if not tagged(cell, tag))
+    phrases = []
+    for cell in (cell for number in CHAPTERS for cell in cells(number, tag)):
+        runs = re.findall(f"[a-zA-Z ,]{{{TELLING},}}", cell.source.split("```")[0])
+        runs = [run for run in runs if run.strip() not in elsewhere]
+        if runs:
+            phrases.append(squeezed(max(runs, key=len)))
+    assert len(phrases) > 20
+    return phrases

@@ -6,10 +6,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.visiting import (
-    CHAPTER_PAGES,
-    PHONE,
-)
+from teaching import slides
+from tests.visiting import CHAPTER_PAGES, PHONE, longest_note, squeezed, telling_phrases
+from tools.chapters import cells
+
+
+def index_of(site):
+    return json.loads((site / "search-index.js").read_text("utf-8").partition("=")[2][:-1])
 
 
 def search(page, query):
@@ -36,7 +39,9 @@ def test_a_search_lands_on_its_words_however_they_are_punctuated(visit, typed, p
     expect(page.locator("details[open]")).to_have_count(0)
 
 
-@pytest.mark.parametrize("query", ["xylophone", "the", "prevalence risk welds"])
+@pytest.mark.parametrize(
+    "query", ["xylophone", "the", "prevalence risk welds", "always predicting 0"]
+)
 def test_a_search_opens_no_solution_that_it_need_not(visit, query):
     page = visit(f"{CHAPTER_PAGES[3]}?q={query}#exercises")
     expect(page.locator("#exercises")).to_be_in_viewport()
@@ -47,14 +52,44 @@ def test_a_misspelt_word_is_still_found(visit):
     expect(search(visit("index.html", PHONE), "prevalense of").first).to_be_visible()
 
 
-def test_search_opens_the_fold_that_it_finds(visit):
-    phrase = "always predicting 0"
-    page = visit(CHAPTER_PAGES[3] + "#exercises")
-    expect(page.get_by_text(phrase)).to_be_hidden()
+@pytest.mark.parametrize("query", ["Exercise 10.5", "10.5", "exercise 1.1", "1.1", "ex. 3.5"])
+def test_an_exercise_is_the_first_result_for_its_number(visit, query):
+    page = visit("index.html", PHONE)
+    search(page, query).first.click()
+    heading = page.get_by_role("heading", name=f"Exercise {query.split()[-1]}:")
+    expect(heading).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("query", ["label shift", "bootstrap", "audit", "exercises", "the game"])
+def test_the_chapters_come_before_the_teachers_pages(visit, query):
+    results = search(visit("index.html", PHONE), query)
+    expect(results.first).to_have_attribute("href", re.compile(r"(\d\d_\w+|index)\.html"))
+    pages = re.findall(r"([\w-]+)\.html", " ".join(results.evaluate_all("all => all.map(String)")))
+    teachers = [page.startswith(("teaching", "lecture")) for page in pages]
+    assert teachers == sorted(teachers)
+
+
+def test_a_teacher_still_finds_the_notes(visit):
+    results = search(visit("index.html", PHONE), "teaching notes")
+    expect(
+        results.filter(has=results.page.get_by_text("Teaching notes", exact=True))
+    ).not_to_have_count(0)
+
+
+def test_no_result_can_show_a_hint_a_solution_or_a_speakers_note(site):
+    text = squeezed(" ".join(entry["text"] for entry in index_of(site)))
+    notes = [squeezed(longest_note(name)) for name in slides.templates()]
+    answers = [*telling_phrases("hint"), *telling_phrases("solution"), *notes]
+    assert [phrase for phrase in answers if phrase in text] == []
+    assert sum(phrase in text for phrase in telling_phrases("exercise")) > 20
+
+
+def test_search_opens_the_folded_code_that_it_finds(visit):
+    phrase = re.search(r"def \w+", "".join(cell.source for cell in cells(8, "folded")))[0]
     page = visit("index.html")
     page.locator("#quarto-search input").first.fill(phrase)
     page.locator(".aa-Panel a", has_text=phrase).first.click()
-    expect(page.locator("details mark", has_text=phrase)).to_be_in_viewport()
+    expect(page.locator("details.folded mark").first).to_be_in_viewport()
     expect(page.locator("details[open]")).to_have_count(1)
 
 
@@ -65,7 +100,6 @@ def test_a_search_that_matches_inside_a_formula_leaves_it_whole(visit):
 
 
 def test_search_results_hold_no_latex(site):
-    entries = json.loads((site / "search-index.js").read_text("utf-8").partition("=")[2][:-1])
-    text = " ".join(entry["section"] + entry["text"] for entry in entries)
+    text = " ".join(entry["section"] + entry["text"] for entry in index_of(site))
     assert "300/400" in text
     assert re.findall(r".{20}(?:\\(?!n)[a-z]{2}|_\{).{20}", text) == []

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from shiftlib.exercises import NUMERIC
 from teaching import slides
-from teaching.build import SITE_WITHOUT_SOLUTIONS
+from teaching.build import ANSWER_KEYS, SITE_WITHOUT_SOLUTIONS
 from tests.visiting import (
     CHAPTER_PAGES,
     PAGES,
@@ -19,13 +19,13 @@ from tests.visiting import (
     longest_note,
     path_of,
     squeezed,
+    telling_phrases,
     text_in,
     unfold,
 )
-from tools.chapters import CHAPTERS, cells, tagged
+from tools.chapters import CHAPTERS, tagged
 
 TEXT = (".html", ".js", ".json", ".ipynb", ".md", ".py", ".qmd")
-TELLING = 35  # letters in a run of plain words, enough that it is no coincidence
 
 
 @pytest.fixture(scope="module")
@@ -55,20 +55,6 @@ def everything_in(site):
     return "\n".join(texts)
 
 
-def telling_phrases(tag):
-    """The longest run of plain words in each such cell that no other kind of cell has."""
-    others = [cell for chapter in CHAPTERS.values() for cell in chapter.cells]
-    elsewhere = "".join(cell.source for cell in others if not tagged(cell, tag))
-    phrases = []
-    for cell in (cell for number in CHAPTERS for cell in cells(number, tag)):
-        runs = re.findall(f"[a-zA-Z ,]{{{TELLING},}}", cell.source.split("```")[0])
-        runs = [run for run in runs if run.strip() not in elsewhere]
-        if runs:
-            phrases.append(squeezed(max(runs, key=len)))
-    assert len(phrases) > 20
-    return phrases
-
-
 def test_no_solution_is_in_any_file_and_the_hints_stay(site, bare):
     solutions, hints = telling_phrases("solution"), telling_phrases("hint")
     assert [phrase for phrase in solutions if phrase not in everything_in(site)] == []
@@ -78,11 +64,22 @@ def test_no_solution_is_in_any_file_and_the_hints_stay(site, bare):
 
 def test_no_check_key_or_speakers_note_is_in_any_file(site, bare):
     slip = next(iter(NUMERIC["3.1"].slips))
-    keys = [text_in(site / "downloads" / name)[:80] for name in ("worksheet-key.pdf", "rubric.pdf")]
+    keys = [text_in(site / "downloads" / f"{name}.pdf")[:80] for name in ANSWER_KEYS]
     notes = map(longest_note, slides.templates())
     for mark in ("data-rules=", "Numeric(", slip, *notes, *keys):
         found = [squeezed(mark) in everything_in(folder) for folder in (site, bare)]
         assert found == [True, False], mark
+
+
+def test_no_task_or_hint_sends_the_reader_to_a_solution():
+    tasks = [
+        cell
+        for chapter in CHAPTERS.values()
+        for cell in chapter.cells
+        if tagged(cell, "exercise") or tagged(cell, "hint")
+    ]
+    mention = re.compile(r"(?i)\b(?:the|its|our) (?:solution|check)\b")
+    assert [cell.metadata.exercise for cell in tasks if mention.search(cell.source)] == []
 
 
 def test_its_links_lead_somewhere_and_an_exercise_can_still_be_ticked(visit, bare):
