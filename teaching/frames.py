@@ -55,7 +55,7 @@ def player(name: str, folder: Path, tries: Sequence[int] | None = None, phone: b
         pieces = panels.stacked(narrow.file(0), narrow.size, narrow.boxes)
         for number, frame in frames.items():
             frame["narrow"] = narrow.file(number)
-    data = escape(json.dumps({"tracks": tracks, "frames": frames}))
+    data = escape(json.dumps({"name": name, "tracks": tracks, "frames": frames}))
     opening = wide.sentences[0]
     return raw_html(
         f'<div class="explorer" data-prevent-swipe data-explorer="{data}">\n'

@@ -1,10 +1,11 @@
 // Answer boxes, and a tick for each exercise that the reader has finished.
 
-// 0.17, .17, 0,17, 17/100 and 17% are one number. Anything else gives NaN.
+// 0.17, .17, 0,17, 17/100 and 17% are one number, and any dash is a minus.
+// Anything else gives NaN.
 function numberIn(text) {
   const decimal = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`;
-  const tidy = text.trim().replaceAll(",", ".").replaceAll("−", "-");
-  const found = tidy.match(new RegExp(`^(${decimal})\\s*(?:/\\s*(${decimal})|(%))?$`, "i"));
+  const plain = text.trim().replaceAll(",", ".").replace(/[\p{Pd}−]\s*/gu, "-");
+  const found = plain.match(new RegExp(`^(${decimal})\\s*(?:/\\s*(${decimal})|(%))?$`, "i"));
   return found ? found[1] / (found[3] ? 100 : found[2] ?? 1) : NaN;
 }
 
@@ -40,9 +41,13 @@ function answerBox(form) {
     verdict.scrollIntoView({block: "nearest"});
   };
 
-  const earlier = recall(`answer ${name}`);
-  input.value = earlier?.text ?? "";
-  if (earlier?.checked) judge();
+  keepShowing(() => {
+    const kept = recall(`answer ${name}`);
+    if (!kept) return;
+    input.value = kept.text;
+    if (kept.checked) judge();
+    else verdict.replaceChildren();
+  });
 }
 
 // A right answer ticks the box. For a proof or a judgement, the reader does.
@@ -50,7 +55,10 @@ function finishedBox(exercise) {
   const box = make("input", {type: "checkbox", onchange: () => setFinished(exercise, box.checked)});
   const label = make("label", {className: "finished"}, box, " I have finished this exercise");
   exercise.append(label);
-  showFinished(exercise, recall("finished")?.includes(exercise.id) ?? false);
+  keepShowing(() => {
+    const finished = recall("finished");
+    if (finished) showFinished(exercise, finished.includes(exercise.id));
+  });
 }
 
 function showFinished(exercise, done) {
@@ -61,7 +69,8 @@ function showFinished(exercise, done) {
 
 function setFinished(exercise, done) {
   showFinished(exercise, done);
-  remember("finished", all("section.exercise.done").map(section => section.id));
+  const others = (recall("finished") ?? []).filter(id => id !== exercise.id);  // from any tab
+  remember("finished", done ? [...others, exercise.id] : others);
   tallyChapters();
 }
 

@@ -22,7 +22,7 @@ class Explorer {
     this.held = make("p", {className: "held"});
     this.buttons = make("div", {className: "set-ups"});
     this.tasks = {};
-    this.decided = {};  // the step and the option of each track's choice, once it is made
+    this.decided = {};  // in a game, the step and the option of each track that has been played
     const numbers = Object.keys(this.tracks).map(Number).slice(1);
     for (const number of numbers) {
       this.buttons.append(button(this.tracks[number].name, () => this.begin(number)));
@@ -59,7 +59,7 @@ class Explorer {
   }
 
   toggles() {
-    this.inputs = this.track.labels.map((label, step) => button(label, () => this.move({step})));
+    this.inputs = this.track.labels.map((label, step) => button(label, () => this.play(step)));
     return this.inputs;
   }
 
@@ -67,11 +67,11 @@ class Explorer {
     const {labels, control} = this.track;
     const range = make("input", {
       type: "range", min: 0, max: labels.length - 1, ariaLabel: control,
-      oninput: () => this.move({step: Number(range.value)}),
+      oninput: () => this.play(Number(range.value)),
     });
     // A finger cannot land on one step in a hundred.
     const nudge = (sign, ariaLabel, by) => Object.assign(button(sign, () => {
-      if (this.step + by in labels) this.move({step: this.step + by});
+      if (this.step + by in labels) this.play(this.step + by);
     }), {ariaLabel, className: "action nudge"});
     const down = nudge("−", "One step down", -1), up = nudge("+", "One step up", 1);
     this.inputs = [range, down, up];
@@ -80,9 +80,7 @@ class Explorer {
 
   choice() {
     const {control, labels} = this.track.choice;
-    this.options = labels.map((label, option) => button(label, () => {
-      this.move({decided: {...this.decided, [this.number]: {step: this.step, option}}});
-    }));
+    this.options = labels.map((label, option) => button(label, () => this.play(this.step, option)));
     const offered = this.options.slice(1);  // option 0 is "not yet"
     return make("span", {className: "choice"}, make("span", {}, control), ...offered);
   }
@@ -123,6 +121,11 @@ class Explorer {
   move(changes) {
     this.show({...this.state, ...changes});
     this.element.dispatchEvent(new CustomEvent("moved", {bubbles: true, detail: this}));
+  }
+
+  play(step, option = 0) {
+    const played = this.track.choice && {[this.number]: {step, option}};
+    this.move({step, decided: {...this.decided, ...played}});
   }
 
   begin(number) {

@@ -2,11 +2,16 @@
 
 const main = document.querySelector("main");
 const all = (selector, within = main) => [...within.querySelectorAll(selector)];
-const targetOf = hash => document.getElementById(decodeURIComponent(hash.slice(1)));
+const tidy = text => text.trim().replace(/\s+/g, " ");
+const targetOf = hash => {
+  const id = decodeURIComponent(hash.slice(1));
+  return document.getElementById(id) ?? document.getElementById(RENAMED.get(id));
+};
 
 const pageOf = link => link.pathname.split("/").at(-1) || "index.html";
 const PAGE = pageOf(location);
-const COURSE = `shiftlib ${location.pathname.replace(/[^/]*$/, "")} `;  // a host may have several
+const FOLDER = location.pathname.replace(/[^/]*$/, "");
+const COURSE = `shiftlib ${FOLDER} `;  // a host may have several
 
 // A private window may refuse storage. The page then works, and forgets.
 function recall(name, page = PAGE) {
@@ -23,13 +28,10 @@ function remember(name, value, page = PAGE) {
   } catch { /* see above */ }
 }
 
-// Version 0.2 kept each prediction under the page's path and the question's text.
-function adoptOldPrediction(question) {
-  const key = `${location.pathname} ${question}`;
-  try {
-    if (key in localStorage) remember(`prediction ${question}`, Number(localStorage[key]));
-    localStorage.removeItem(key);
-  } catch { /* see above */ }
+// Show what is kept now, and again whenever another tab may have changed it.
+function keepShowing(show) {
+  show();
+  for (const type of ["storage", "pageshow", "focus"]) addEventListener(type, show);
 }
 
 function forgetEverything() {

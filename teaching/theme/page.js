@@ -1,6 +1,15 @@
 // Fit a page to its screen, set its parts going, and take the reader to what they came for.
 
-// A table that is too wide becomes a card for each row.
+// A table that is too wide, or that fits only by squeezing its sentences, becomes a card a row.
+const SQUEEZED = {lines: 5, width: 250};  // more lines than this, in fewer pixels than this
+
+function isSqueezed(cell) {
+  const text = new Range();
+  text.selectNodeContents(cell);
+  const lines = text.getBoundingClientRect().height / parseFloat(getComputedStyle(cell).lineHeight);
+  return lines > SQUEEZED.lines && cell.offsetWidth < SQUEEZED.width;
+}
+
 function fitTables() {
   for (const table of all("table.table:has(thead), table.dataframe")) {
     const names = table.tHead.rows[0].cells;
@@ -12,7 +21,8 @@ function fitTables() {
       }
     }
     table.classList.remove("cards");
-    table.classList.toggle("cards", table.offsetWidth > table.parentElement.clientWidth);
+    const tooWide = table.offsetWidth > table.parentElement.clientWidth;
+    table.classList.toggle("cards", tooWide || all("td", table).some(isSqueezed));
   }
 }
 
@@ -65,14 +75,14 @@ function keepFitting() {
   document.fonts.addEventListener("loadingdone", fit);
 }
 
-// Gives a function that goes to a search's match, to the reader's place, or to an anchor.
+// Gives a function that goes to where the reader was, to a search's match, or to an anchor.
 function arrival() {
+  const back = wayBack();
+  if (back) return back;
   const target = targetOf(location.hash);
   const match = kQuery && landingOf(kQuery, target ?? main);
   if (match) return () => goTo(match, "center");
-  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-  const resumed = location.hash === CONTINUE || (reloaded && recall("in a section"));
-  const destination = (resumed && keptBlock()) || target;
+  const destination = location.hash === CONTINUE ? keptBlock() : target;
   return () => destination && goTo(destination);
 }
 
@@ -81,13 +91,15 @@ addEventListener("DOMContentLoaded", () => {
   for (const explorer of explorers) {
     const list = explorer.element.nextElementSibling?.querySelector(":scope.things-to-try > ol");
     if (list) explorer.adopt(list);
+    if (explorer.track.choice) keepGame(explorer);
   }
+  upgrade();
   main.append(...all(".onward"));  // out of the last section
   tidyLines();
   listSections();
   all("section.exercise").forEach(finishedBox);
   all("form.answer").forEach(answerBox);
-  tallyChapters();
+  keepShowing(tallyChapters);
   all(".predict").forEach(prediction);
   holdBack();
   keepFitting();
@@ -99,17 +111,20 @@ addEventListener("DOMContentLoaded", () => {
   // The browser scrolls to an anchor late, and the page is still settling until its fonts are in.
   addEventListener("load", () => document.fonts.ready.then(() => setTimeout(() => {
     arrive();
-    if (isChapter) followReader();
+    followReader(isChapter);
   })));
 });
 
-// A link within the page may lead past an open prediction.
 addEventListener("click", ({target}) => {
   const link = target.closest("a[href]");
-  const destination = link?.hash && pageOf(link) === PAGE && targetOf(link.hash);
-  if (destination) reach(destination);
+  if (!link) return;
+  keepSpot();
+  const destination = link.hash && pageOf(link) === PAGE && targetOf(link.hash);
+  if (destination) reach(destination);  // it may lie past an open prediction
 }, true);
-addEventListener("hashchange", () => {
-  const target = targetOf(location.hash);
-  if (target) goTo(target);
+addEventListener("hashchange", event => {
+  event.stopImmediatePropagation();  // Quarto would scroll again, by the height of the top bar
+  const target = targetOf(location.hash), back = wayBack();
+  if (back) back();
+  else if (target) goTo(target);
 });

@@ -22,10 +22,29 @@ function listSections() {
   });
 }
 
+const blocks = () => all("main > :not(section), section > :not(section)");
+const inView = block => block.getBoundingClientRect().bottom > barHeight() + SLIVER;
+
+// Each entry in a tab's history has a spot of its own, for Back, Forward and a reload.
+history.scrollRestoration = "manual";  // the browser's would miss in a page that is partly hidden
+
+function keepSpot() {
+  const block = blocks().findIndex(inView), top = blocks()[block]?.getBoundingClientRect().top;
+  history.replaceState({block, top}, "");
+}
+
+// Gives a function that goes back to this entry's spot, if it has one.
+function wayBack() {
+  const {block, top} = history.state ?? {}, element = blocks()[block];
+  return element && (() => {
+    reach(element);
+    scrollBy(0, element.getBoundingClientRect().top - top);
+  });
+}
+
 // A place is a paragraph of a section, and not a distance, so it holds on any screen.
 function presentPlace() {
-  const inView = block => block.getBoundingClientRect().bottom > barHeight() + SLIVER;
-  const block = all("main > :not(section), section > :not(section)").find(inView);
+  const block = blocks().find(inView);
   const section = block?.closest("section");
   if (!section) return null;
   const heading = section.firstElementChild.cloneNode(true);
@@ -39,7 +58,6 @@ function presentPlace() {
 
 function keepPlace() {
   const place = presentPlace();
-  remember("in a section", Boolean(place));  // a reload at the top of the page stays there
   if (!place) return;
   remember("place", place);
   // A reader passes through the start page on the way to any chapter.
@@ -47,7 +65,7 @@ function keepPlace() {
 }
 
 function keptBlock() {
-  const place = recall("place"), section = place && document.getElementById(place.section);
+  const place = recall("place"), section = place && targetOf(`#${place.section}`);
   return section?.children[place.block] ?? section;
 }
 
@@ -76,10 +94,13 @@ function goTo(element, block = "start") {
   element.scrollIntoView({block});
 }
 
-function followReader() {
+function followReader(isChapter) {
   let timer;
   addEventListener("scroll", () => {
     clearTimeout(timer);
-    timer = setTimeout(keepPlace, SETTLED);
+    timer = setTimeout(() => {
+      keepSpot();
+      if (isChapter) keepPlace();
+    }, SETTLED);
   });
 }

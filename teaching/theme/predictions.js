@@ -1,15 +1,23 @@
-// The page stops at the first prediction that is still open.
+// The page stops at a prediction that is still open. It goes on again at any section that the
+// reader has asked for, and stops at the next one.
 
 const unanswered = new Set();
+const askedFor = new Set();
+
+// Gives whether what follows this element must wait.
+function holdWithin(parent, waiting) {
+  for (const child of parent.children) {
+    if (askedFor.has(child)) waiting = false;
+    child.classList.toggle("waiting", waiting);
+    if (child.matches("section")) waiting = holdWithin(child, waiting);
+    else waiting ||= unanswered.has(child);
+  }
+  return waiting;
+}
 
 function holdBack() {
-  for (const element of all(".waiting")) element.classList.remove("waiting");
+  holdWithin(main, false);
   for (const skip of all(".predict .skip")) skip.hidden = !unanswered.has(skip.closest(".predict"));
-  for (let [node] = unanswered; node && node !== main; node = node.parentElement) {
-    for (let next = node.nextElementSibling; next; next = next.nextElementSibling) {
-      next.classList.add("waiting");
-    }
-  }
   // A subsection's title may give an answer away, so the lists of sections hold it back too.
   for (const link of all(":is(#TOC, .sections) ul ul a", document)) {
     const section = targetOf(link.hash);
@@ -18,34 +26,50 @@ function holdBack() {
 }
 
 function showEverything() {
-  remember("whole chapter", true);
   unanswered.clear();
   holdBack();
 }
 
+// For this visit, show the section that holds an element, at least as far as that element.
 function reach(element) {
-  if (element.closest(".waiting")) showEverything();
+  if (!element.closest(".waiting")) return;
+  const section = element.closest("main > *");
+  askedFor.add(section);
+  for (const box of all(".predict", section)) {
+    const precedes = element.compareDocumentPosition(box) & Node.DOCUMENT_POSITION_PRECEDING;
+    if (precedes && !box.contains(element)) unanswered.delete(box);
+  }
+  holdBack();
 }
 
+// A choice is kept as its words, so that it follows its option to any place in the list.
 function prediction(box) {
-  adoptOldPrediction(box.textContent);
-  const name = `prediction ${box.textContent}`;
-  const choices = all("li", box).map((item, n) => {
-    const choice = button("", () => choose(n));
+  const name = `choice ${tidy(box.querySelector("p").textContent)}`;
+  const choices = all("li", box).map(item => {
+    const choice = button("", () => {
+      remember(name, tidy(choice.textContent));
+      show(tidy(choice.textContent));
+    });
     choice.append(...item.childNodes);
     return item.appendChild(choice);
   });
-  function choose(chosen) {
-    choices.forEach((choice, n) => choice.ariaPressed = n === chosen);
-    remember(name, chosen);
+  const reworded = make("p", {className: "reworded", hidden: true});
+  function show(chosen) {
+    if (chosen === null) return;
+    for (const choice of choices) choice.ariaPressed = tidy(choice.textContent) === chosen;
+    reworded.hidden = choices.some(choice => choice.ariaPressed === "true");
+    reworded.textContent = reworded.hidden ? "" : `The options have changed. You chose “${chosen}”`;
     unanswered.delete(box);
     holdBack();
   }
-  const skip = "Choose one to go on, or show the whole chapter";
-  box.append(make("button", {className: "skip", onclick: showEverything}, skip));
+  const skip = make("button", {className: "skip", onclick: () => {
+    remember("whole chapter", true);
+    showEverything();
+  }}, "Choose one to go on, or show the whole chapter");
+  box.append(reworded, skip);
   box.classList.add("live");
   if (!recall("whole chapter")) unanswered.add(box);
-  if (recall(name) !== null) choose(recall(name));
+  keepShowing(() => show(recall(name)));
 }
 
 addEventListener("keydown", ({key, ctrlKey, metaKey}) => {

@@ -10,7 +10,7 @@ website:
     style: docked
     contents:
 <%- for part in parts %>
-      - section: << part.title >>
+      - section: "<< part.title >>"
         contents:
   <%- for number in part.chapters %>
           - << chapter_page(number) >>.qmd
@@ -26,9 +26,11 @@ website:
         contents:
           - teaching.qmd
           - lectures.qmd
-          - {text: Worksheet, href: downloads/worksheet.pdf}
+          - {text: Worksheet for lecture 1, href: downloads/worksheet.pdf}
+          - {text: Worksheet for lecture 3, href: downloads/worksheet-3.pdf}
 <%- if solutions %>
-          - {text: Worksheet answers, href: downloads/worksheet-key.pdf}
+          - {text: Answers for lecture 1, href: downloads/worksheet-key.pdf}
+          - {text: Answers for lecture 3, href: downloads/worksheet-3-key.pdf}
           - {text: Rubric, href: downloads/rubric.pdf}
 <%- endif %>
           - {text: Student notebooks, href: downloads/student-notebooks.zip}
@@ -41,7 +43,7 @@ format:
     css: [theme/explorer.css, theme/site.css]
     include-after-body:
       text: |
-<%- for script in ["explorer", "memory", "exercises", "predictions", "search", "place", "page"] %>
+<%- for script in ["explorer", "memory", "upgrade", "exercises", "predictions", "games", "search", "place", "page"] %>
         <script src="theme/<< script >>.js"></script>
 <%- endfor %>
     html-table-processing: none

@@ -81,6 +81,15 @@ def test_a_page_is_light_whole_and_legible_on_a_phone(visit, name):
     page.wait_for_function(f"({CLIPPED})().length === 0", timeout=5000)
 
 
+def test_a_table_of_sentences_is_not_squeezed_on_a_phone(visit):
+    page = visit("reference.html", PHONE)
+    advice = page.locator("#which-situation-am-i-in td").nth(1)
+    expect(page.locator("#which-situation-am-i-in table")).to_contain_class("cards")
+    assert advice.bounding_box()["width"] > 0.8 * PHONE["width"]
+    page.set_viewport_size({"width": 1280, "height": 720})
+    expect(page.locator("#which-situation-am-i-in thead")).to_be_visible()
+
+
 def test_the_search_for_clipped_text_finds_it(visit):
     page = unfold(visit(CHAPTER_PAGES[3], PHONE))
     page.add_style_tag(content="main p { white-space: nowrap; }")
@@ -105,6 +114,16 @@ def test_an_answer_may_be_written_in_several_ways(visit):
         assert verdict(box, text).startswith("Give one number")
 
 
+def test_any_dash_is_a_minus(visit):
+    name = next(name for name, exercise in NUMERIC.items() if exercise.answer < 0)
+    page = unfold(visit(CHAPTER_PAGES[int(name.split(".")[0])], PHONE))
+    box, size = page.locator(f'form[data-exercise="{name}"]'), -float(NUMERIC[name].answer)
+    for dash in ("-", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}", "\N{HYPHEN}", "- "):
+        assert verdict(box, f"{dash}{size}") == "Right."
+    assert verdict(box, f"{size}") != "Right."
+    assert verdict(box, "0.1\N{EN DASH}0.2").startswith("Give one number")
+
+
 def test_the_text_waits_for_a_prediction(visit):
     page = visit(CHAPTER_PAGES[3], PHONE)
     after = page.locator(".predict").first.locator("xpath=following::p[1]")
@@ -115,18 +134,6 @@ def test_the_text_waits_for_a_prediction(visit):
     page.reload()
     expect(page.locator(".predict li button").nth(1)).to_have_attribute("aria-pressed", "true")
     expect(after).to_be_visible()
-
-
-def test_a_prediction_that_version_0_2_stored_is_kept(visit):
-    page = visit(CHAPTER_PAGES[3])
-    page.locator(".predict li button").nth(1).click()
-    page.evaluate("""() => {
-        const question = Object.keys(localStorage).join("\\0").match(/ prediction ([^\\0]*)/)[1];
-        localStorage.clear();
-        localStorage[`${location.pathname} ${question}`] = 1;
-    }""")
-    page.reload()
-    expect(page.locator(".predict li button").nth(1)).to_have_attribute("aria-pressed", "true")
 
 
 @pytest.mark.parametrize(
@@ -163,24 +170,26 @@ def test_run_it_yourself_gives_the_downloads_and_their_command(visit):
         assert any(b"<summary>Solution" in text for text in texts.values()) == solutions
 
 
-def test_the_next_links_follow_the_short_route_and_offer_the_optional_part(visit):
-    page, route = visit("index.html"), []
-    while len(route) < len(CHAPTERS):
-        route.append(int(page.locator("h1.title").last.inner_text().partition(".")[0]))
-        offers = unfold(page).locator(".onward a")
-        assert ("optional" in offers.last.inner_text()) == (route[-1] in (5, 12))
-        with page.expect_navigation():
-            offers.first.click()
-    assert route == [0, 1, 2, 3, 4, 5, 10, 11, 12, 6, 7, 8, 9]
-    parts = page.locator("#quarto-sidebar .sidebar-item-section")
-    expect(parts.nth(2)).to_contain_text(re.compile(r"What to do about it\s+10\."))
-    expect(parts.nth(3)).to_contain_text(re.compile(r"Going deeper \(optional\)\s+6\."))
+def test_the_chapters_are_in_order_and_the_starred_ones_can_be_skipped(visit):
+    page, titles = visit("index.html"), []
+    for number in CHAPTERS:
+        titles.append(page.locator("h1.title").last.inner_text())
+        assert titles[-1].startswith(f"{number}. ") and ("★" in titles[-1]) == (6 <= number <= 9)
+        past = f"a[href$='{CHAPTER_PAGES[10]}']"
+        assert page.locator(f".subtitle {past}").count() == (6 <= number <= 9)
+        assert page.locator(f".onward {past}").count() == (5 <= number <= 9)
+        if number < 12:
+            with page.expect_navigation():
+                unfold(page).locator(".onward a").first.click()
+    expect(page.locator(".onward a")).to_have_count(0)
+    assert page.locator("#quarto-sidebar a.sidebar-link[href]").all_inner_texts()[:13] == titles
 
 
 def test_folded_code_opens_on_the_site_and_is_not_in_the_book(visit, site):
     number = next(number for number in CHAPTERS if cells(number, "folded"))
     line = max(cells(number, "folded")[0].source.splitlines(), key=len).strip()
-    page = visit(f"{CHAPTER_PAGES[number]}#sources")
+    page = visit(CHAPTER_PAGES[number])
+    page.keyboard.press("Control+f")  # which passes the predictions, and opens no fold
     fold = page.locator("details.folded").first
     expect(fold.locator("pre")).to_be_hidden()
     fold.locator("summary").click()

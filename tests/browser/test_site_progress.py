@@ -125,3 +125,98 @@ def test_a_first_sitting_ends_with_links_to_its_exercises(visit, number):
     name = link.inner_text()
     link.click()
     expect(page.get_by_role("heading", name=f"Exercise {name}:")).to_be_in_viewport()
+
+
+def test_a_breaks_link_to_an_exercise_keeps_the_later_predictions(visit):
+    page = visit(CHAPTER_PAGES[6], PHONE)
+    first, later = page.locator(".predict").all()
+    first.locator("li button").first.click()
+    outcome = later.locator("xpath=following-sibling::p[1]")
+    page.locator("section[id^=sitting-1] p").last.locator("a").first.click()
+    for _ in ("at once", "after a reload"):
+        expect(page.locator("#exercises")).to_be_visible()
+        expect(outcome).to_be_hidden()
+        page.reload()
+    page = the_next_day(page, CHAPTER_PAGES[6])
+    expect(page.locator(".skip:visible")).to_have_count(1)
+    expect(page.locator("#exercises")).to_be_hidden()
+
+
+def test_the_browsers_own_search_shows_everything_for_one_visit(visit):
+    page = visit(CHAPTER_PAGES[6], PHONE)
+    page.keyboard.press("Control+f")
+    expect(page.locator("#exercises")).to_be_visible()
+    expect(the_next_day(page, CHAPTER_PAGES[6]).locator("#exercises")).to_be_hidden()
+
+
+def test_two_tabs_keep_and_show_each_others_work(chapter):
+    older = unfold(chapter)
+    newer = older.context.new_page()
+    newer.goto(older.url)
+    newer.locator("#exercise-3-4").get_by_label("I have finished").check()
+    verdict(newer.locator("#exercise-3-2 form"), "-7")
+    older.locator("#exercise-3-3").get_by_label("I have finished").check()
+    for tab in (older, newer, the_next_day(older.context.new_page(), older.url)):
+        expect(tab.locator("section.done > h3")).to_contain_text(["3.3", "3.4"])
+        expect(tab.locator("#exercise-3-2 form input")).to_have_value("-7")
+
+
+@pytest.mark.parametrize("anchor", ["", "#the-assumption"])
+def test_back_and_forward_return_to_the_same_line(chapter, anchor):
+    page = the_next_day(unfold(chapter), CHAPTER_PAGES[3] + anchor)
+    page.wait_for_timeout(500)
+    paragraph = page.locator("#when-no-prevalence-fits > p").last
+    stop_at(page, paragraph)
+    height = paragraph.bounding_box()["y"]
+
+    def back_at_the_paragraph():
+        page.go_back()
+        page.wait_for_timeout(500)
+        return paragraph.bounding_box()["y"] == pytest.approx(height, abs=2)
+
+    page.get_by_text("Sections", exact=True).click()
+    page.locator(".sections").get_by_text("Key ideas").click()
+    stop_at(page, page.locator("#exercise-3-4"))
+    assert back_at_the_paragraph()
+    page.go_forward()
+    expect(page.locator("#exercise-3-4 h3")).to_be_in_viewport()
+    assert back_at_the_paragraph()
+    page.goto(urljoin(page.url, "reference.html"))
+    assert back_at_the_paragraph()
+
+
+def test_a_reload_keeps_this_tabs_place_and_not_anothers(visit):
+    page = unfold(visit(CHAPTER_PAGES[3], PHONE))
+    other = page.context.new_page()
+    other.goto(page.url)
+    stop_at(page, page.locator("#exercise-3-4"))
+    stop_at(other, other.locator("#in-code"))
+    page.reload()
+    page.wait_for_timeout(500)
+    expect(page.locator("#exercise-3-4 h3")).to_be_in_viewport()
+
+
+def test_the_game_keeps_each_hospitals_labels_and_choice_until_reset(visit):
+    page = unfold(visit(CHAPTER_PAGES[11], PHONE))
+    game = page.locator(".explorer:has(.choice)")
+    sentence, slider = game.locator(".sentence"), game.locator("input")
+    hospitals = page.locator(".explorer:has(.choice) + .things-to-try button")
+    opening = sentence.inner_text()
+    hospitals.nth(0).click()
+    slider.fill("3")
+    hospitals.nth(1).click()
+    slider.fill("5")
+    game.locator(".choice button").nth(1).click()
+    outcome = sentence.inner_text()
+
+    page.reload()
+    expect(sentence).to_have_text(outcome)
+    expect(slider).to_be_disabled()
+    hospitals.nth(0).click()
+    expect(slider).to_have_value("3")
+    expect(slider).to_be_enabled()
+    game.get_by_role("button", name="Reset").click()
+    page.reload()
+    expect(sentence).to_have_text(opening)
+    hospitals.nth(1).click()
+    expect(slider).to_be_enabled()
