@@ -119,9 +119,10 @@ class Explorer(AnyWidget):
     def redraw(self, change: dict | None = None) -> None:
         if self._resetting:
             return
-        self.marked = self.prompt = ""  # they spoke of the setting before this one
-        self.knobs = [knob(name, control) for name, control in self.controls.items()]
-        self.sentence, self.jpeg = self._render()
+        with self.hold_sync():
+            self.marked = self.prompt = ""  # they spoke of the setting before this one
+            self.knobs = [knob(name, control) for name, control in self.controls.items()]
+            self.sentence, self.jpeg = self._render()
 
     def _render(self) -> tuple[str, bytes]:
         try:

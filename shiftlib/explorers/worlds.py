@@ -28,8 +28,7 @@ def possible_worlds() -> Explorer:
 
 
 def _worlds_scene(picture: Picture) -> Draw:
-    rates = _square_of_worlds(picture)
-    _name_worlds(rates, ("world 1", "world 2"))
+    rates = _square_of_worlds(picture, ("world 1", "world 2"))
     mosaic = square(picture, 0.62, 0.92, top=0.87)
     rows_a, rows_b = EXAMPLE.target
 
@@ -46,7 +45,7 @@ def _worlds_scene(picture: Picture) -> Draw:
     return draw
 
 
-def _square_of_worlds(picture: Picture) -> Panel:
+def _square_of_worlds(picture: Picture, names: tuple[str, str]) -> Panel:
     """Every pair of target error rates, with lines of equal risk."""
     axes = picture.panel(0.11, 0.44, xlim=(0, 1), ylim=(0, 1))
     axes.set_title("Lines of equal risk", size=10.5, pad=9)  # clear of a star on the top edge
@@ -57,15 +56,12 @@ def _square_of_worlds(picture: Picture) -> Panel:
     lines = axes.contour(grid, grid, risks, [0.2, 0.4, 0.6, 0.8], colors="0.7", linewidths=0.8)
     spots = [(0.07, 0.5), (0.36, 0.5), (0.64, 0.5), (0.9, 0.56)]  # on each line, clear of a name
     axes.clabel(lines, manual=spots, fontsize=9, colors=[SOURCE.colour])
-    return axes
-
-
-def _name_worlds(axes: Panel, names: tuple[str, str]) -> None:
     for name, (kind, model) in zip(names, MODELS.items()):
         a, b = _error_rates(model.estimate(EXAMPLE).world)
         style = STYLES[kind]
         axes.plot(a, b, **style.point(ms=11))
         axes.write(a - 0.06, b, name, style, ha="right", size=9.5, bbox=PAPER)
+    return axes
 
 
 def _error_rates(world: np.ndarray) -> np.ndarray:
@@ -84,7 +80,7 @@ def sensitivity() -> Explorer:
 
 
 def _sensitivity_scene(picture: Picture) -> Draw:
-    rates = _square_of_worlds(picture)
+    rates = _square_of_worlds(picture, ("covariate", "label"))
     fan = picture.panel(0.57, 0.97, ylim=(0, 1), xlabel="Γ (uneven steps)", ylabel="target risk")
     ticks = [1, 1.5, 2, 4, 11, 50, np.inf]
     fan.set_xticks([GAMMAS.index(tick) for tick in ticks], [*map(str, ticks[:-1]), "∞"])
@@ -102,7 +98,6 @@ def _sensitivity_scene(picture: Picture) -> Draw:
         bound = bounds[step]
         low, high = _error_rates(bound.best_world), _error_rates(bound.worst_world)
         rates.box(low, *(high - low), fc=(BOUND.colour, 0.2), ec=BOUND.colour, lw=2)
-        _name_worlds(rates, ("covariate", "label"))  # in each frame, or the box would cover them
         rates.plot(*high, **BOUND.point(), clip_on=False)
         fan.plot([step, step], ends[step], color=BOUND.colour, lw=3, marker="_", ms=12, mew=2)
         fan.heading(f"Risk {bound.low:.3f} to {bound.high:.3f}", BOUND)
