@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+import shiftlib as sl
 from shiftlib.exercises import CODE, EXERCISES, NUMERIC, check
 from shiftlib.exercises.checking import TWO_DECIMALS
 from tools.chapters import CHAPTERS, ROOT, cells, code_of, run, variables
@@ -85,6 +86,26 @@ def test_the_rules_accept_the_answer_first_and_end_by_holding_everything(name):
     assert first.correct and first.low <= round(NUMERIC[name].answer, 3) <= first.high
     assert not any(rule.correct for rule in rest)
     assert (rest[-1].low, rest[-1].high) == (-math.inf, math.inf)
+
+
+CLINIC = sl.Problem.from_counts([[760, 60], [40, 140]], [690, 310], [0, 1])
+HELP_DESK = sl.Problem.from_counts([[760, 40], [160, 40]], [400, 600], [0, 0])
+BANK = sl.Problem.from_counts([[1, 1], [1, 1]], [9000, 1000], [0, 1])  # an audit needs no source
+
+
+@pytest.mark.parametrize(
+    ("name", "method", "said"),
+    [
+        ("11.8", lambda: sl.label_shift_risk(CLINIC), "Right"),
+        ("11.8", lambda: sl.covariate_shift_risk(CLINIC), "assumes covariate shift"),
+        ("11.9", lambda: sl.covariate_shift_risk(HELP_DESK), "Right"),
+        ("11.9", lambda: sl.audit(HELP_DESK, [[6, 4], [16, 24]]), "not random"),
+        ("11.9", lambda: sl.source_risk(HELP_DESK), "old risk"),
+        ("11.10", lambda: sl.audit(BANK, [[95, 5], [20, 30]]), "first detector"),
+    ],
+)
+def test_an_exercise_that_names_no_method_recognises_each_methods_answer(name, method, said):
+    assert said in check(name, method().value).message
 
 
 def strictly_inside(low, high):
