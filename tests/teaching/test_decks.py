@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import unicodedata
 
 import pytest
 from playwright.sync_api import expect
@@ -128,7 +129,10 @@ def decimals_in(text):
 @pytest.mark.parametrize("name", slides.templates())
 def test_a_handout_has_every_vote_and_nothing_that_answers_one(site, name, tmp_path):
     path = site / "downloads" / f"{name}.pdf"
-    handout, whole = text_in(path), text_in(path.with_stem(f"{name}-with-answers"))
+    handout, whole = (  # with each formula's italic letters as plain ones
+        unicodedata.normalize("NFKC", text_in(pdf))
+        for pdf in (path, path.with_stem(f"{name}-with-answers"))
+    )
     figures = decimals_in("\n".join(page.extract_text() for page in PdfReader(path).pages))
     votes = votes_in(name, tmp_path)
     assert handout.count("Myvote") == len(votes)
