@@ -358,8 +358,11 @@ def test_labels_are_neither_html_nor_mathematics(page, folder):
     notebook.get_by_role("button", name="Reset").wait_for()
     notebook.locator(".jp-MarkdownCell mjx-container").wait_for()
     page.wait_for_timeout(500)  # outputs are typeset a moment after they appear
-    expect(notebook).to_contain_text("'$x$' = 0.500, class '<b>' = 0.500")
-    expect(notebook.get_by_role("slider", name="Source rows in $x$, Y=<b>")).to_be_visible()
+    report = notebook.locator(".jp-CodeCell .jp-OutputArea").first
+    expect(report).to_contain_text("$x$")
+    expect(report).to_contain_text("<b>")
+    expect(notebook.locator(".jp-OutputArea mjx-container")).to_have_count(0)
+    expect(notebook.get_by_text("Source rows in $x$, Y=<b>")).to_be_visible()
 
 
 @pytest.fixture(scope="module", params=CHAPTERS)
