@@ -7,12 +7,18 @@ local function ruled(div)
   return {pandoc.RawBlock("typst", opening), div, pandoc.RawBlock("typst", "]")}
 end
 
+-- A title in a result stays on the page of what it heads.
+local function sticky(paragraph)
+  if #paragraph.content > 1 or paragraph.content[1].t ~= "Strong" then return nil end
+  return {pandoc.RawBlock("typst", "#block(sticky: true)["), paragraph, pandoc.RawBlock("typst", "]")}
+end
+
 function RawBlock(raw)
   if raw.format ~= "html" then return nil end
   local bold = "<p><b>%1</b></p>"  -- Pandoc would read these two kinds of title as plain text
   local html = raw.text:gsub('<p role="heading".->(.-)</p>', bold)
   html = html:gsub("<summary.->(.-)</summary>", bold)
-  return pandoc.read(html, "html").blocks:walk{Div = ruled}
+  return pandoc.read(html, "html").blocks:walk{Div = ruled, Para = sticky}
 end
 
 -- Equal dashes under a table's head give equal columns. Let their contents decide instead.

@@ -21,6 +21,7 @@ include-in-header:
     #set table(stroke: (_, row) => if row > 1 { (top: 0.3pt + luma(200)) })
     #set table.cell(breakable: false)
     #show table.cell.where(y: 0): strong
+    #show quote.where(block: true): set block(above: 1.2em, below: 1.2em)
     #show quote.where(block: true): it => block(stroke: (left: 2pt + luma(120)), inset: (left: 10pt, y: 4pt), it.body)
     #show outline.entry: it => if it.element.func() == figure { block(above: 1.4em, strong(it.element.caption.body)) } else { pad(left: 1em, it) }
     #show figure.where(kind: "part"): it => it.body

@@ -58,10 +58,10 @@ def test_a_chapter_is_typeset_plays_its_explorer_and_keeps_an_answer(driver, sit
 
 def test_a_search_lands_on_its_words(driver, site):
     driver.get((site / "index.html").as_uri())
-    find(driver, "#quarto-search input").send_keys("Bayes' rule")
-    until(driver, "document.querySelector('.aa-Panel mark')?.textContent.endsWith('rule')")
+    find(driver, "#quarto-search input").send_keys("Wald's interval")
+    until(driver, "document.querySelector('.aa-Panel mark')?.textContent.endsWith('interval')")
     find(driver, "#quarto-search input").send_keys(Keys.ENTER)
-    until(driver, "document.querySelector('main mark')?.textContent === 'Bayes’ rule'")
+    until(driver, "document.querySelector('main mark')?.textContent === 'Wald’s interval'")
 
 
 @pytest.mark.parametrize("deck", ["lecture-1.html", "downloads/lecture-1.html"])

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from teaching import slides
-from tests.visiting import CHAPTER_PAGES, PHONE, longest_note, squeezed, telling_phrases
+from tests.visiting import CHAPTER_PAGES, PHONE, current, longest_note, squeezed, telling_phrases
 from tools.chapters import cells
 
 
@@ -25,9 +25,8 @@ def search(page, query):
 @pytest.mark.parametrize(
     ("typed", "printed"),
     [
-        ("Bayes' rule", "Bayes’ rule"),
-        ("bayes’ rule", "Bayes’ rule"),
-        ("Bayes rule", "Bayes’ rule"),
+        ("Wald's interval", "Wald’s interval"),
+        ("wald’s interval", "Wald’s interval"),
         ("Clopper-Pearson", "Clopper–Pearson"),
         ('"Clopper & Pearson" #', "Clopper–Pearson"),
     ],
@@ -74,6 +73,14 @@ def test_a_teacher_still_finds_the_notes(visit):
     expect(
         results.filter(has=results.page.get_by_text("Teaching notes", exact=True))
     ).not_to_have_count(0)
+
+
+def test_a_result_in_a_deck_opens_its_slide(visit):
+    page = visit("index.html", PHONE)
+    result = search(page, "importance weighting").and_(page.locator("[href*='lecture-']")).first
+    heading = result.locator(".search-result-section").inner_text()
+    result.click()
+    expect(current(page)).to_contain_text(heading)
 
 
 def test_no_result_can_show_a_hint_a_solution_or_a_speakers_note(site):
