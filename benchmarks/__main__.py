@@ -1,6 +1,6 @@
 """Time shiftlib beside its peers. Usage: python -m benchmarks [peers] [sliders] [alone] [study]
 
-Four slower parts run only when named: coverage, lists, survey and overlap.
+Five slower parts run only when named: coverage, lists, questions, survey and overlap.
 """
 
 import os
@@ -8,7 +8,17 @@ import platform
 import sys
 from importlib import import_module
 
-PARTS = ["peers", "sliders", "alone", "study", "coverage", "lists", "survey", "overlap"]
+PARTS = [
+    "peers",
+    "sliders",
+    "alone",
+    "study",
+    "coverage",
+    "lists",
+    "questions",
+    "survey",
+    "overlap",
+]
 
 if __name__ == "__main__":
     os.environ["TQDM_DISABLE"] = "1"

@@ -14,10 +14,11 @@ import pandas as pd
 
 import shiftlib as sl
 from benchmarks.timing import header, milliseconds, row
-from tools.chapters import CHAPTERS, tagged
+from tools.chapters import CHAPTERS, cells
 
 SIZES = (4_000, 40_000, 400_000)
 FEATURES = ["age", "spend", "region"]
+RIVALS = {"a": 0.5, "b": 0.55, "c": 0.65, "d": 0.7}  # each a threshold on the score
 
 
 def customers(rows: int, seed: int) -> pd.DataFrame:
@@ -39,6 +40,9 @@ def customers(rows: int, seed: int) -> pd.DataFrame:
 
 def calls(rows: int) -> dict[str, Callable[[], object]]:
     source, target = customers(rows, 0), customers(rows, 1)
+    target = target.assign(
+        **{name: np.where(target.score > cut, "churn", "stay") for name, cut in RIVALS.items()}
+    )
     truth = target.set_index("case").outcome
 
     def build() -> sl.Study:
@@ -50,6 +54,9 @@ def calls(rows: int) -> dict[str, Callable[[], object]]:
     draw = blank.draw(200, rng=0)
     answers = truth[draw.ids]
     study = blank.with_labels(answers, draw)
+    earlier = sl.Study(source, source, label="outcome", prediction="prediction", score="score")
+    first = earlier.draw(200, rng=0)
+    earlier = earlier.with_labels(source.outcome[first.ids], first)
     return {
         "Study": build,
         "draw": lambda: study.draw(100, rng=0),
@@ -57,6 +64,9 @@ def calls(rows: int) -> dict[str, Callable[[], object]]:
         "risk": study.risk,
         "by": lambda: study.by("region"),
         "compare": lambda: study.compare("rival"),
+        "draw, for four rivals": lambda: study.draw(100, rival=list(RIVALS), rng=0),
+        "compare, four rivals": lambda: study.compare(list(RIVALS)),
+        "since": lambda: study.since(earlier),
         "thresholds": lambda: study.thresholds("score", "churn"),
         "metrics": study.metrics,
         "change": study.change,
@@ -69,12 +79,10 @@ def chapter_12(folder: str) -> tuple[float, float]:
     names: dict[str, object] = {}
     start = time.perf_counter()
     with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()):
-        for cell in CHAPTERS[12].cells:
-            if cell.cell_type == "code" and "report" not in names:
-                exec(cell.source, names)
-            if tagged(cell, "settings"):
-                names.update(SOURCE_CSV="s.csv", TARGET_CSV="t.csv", LABEL="outcome")
-                names.update(FEATURES=FEATURES, ID="case", RIVAL="rival")
+        exec(cells(12, "settings")[0].source, names)
+        names.update(SOURCE_CSV="s.csv", TARGET_CSV="t.csv", LABEL="outcome")
+        names.update(FEATURES=FEATURES, ID="case", RIVAL="rival")
+        exec(CHAPTERS[12].cells[-1].source, names)
     return time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
 
 
@@ -94,6 +102,7 @@ def main() -> None:
 
     header("Rows in each sample", *(f"{rows:,}" for rows in SIZES))
     for name in times[0]:
-        row(f"`{name}`, ms", *(column[name] for column in times))
+        call, _, case = name.partition(", ")
+        row(", ".join(filter(None, [f"`{call}`", case, "ms"])), *(column[name] for column in times))
     row("Chapter 12, from files to a report, seconds", *(seconds for seconds, _ in whole))
     row("Its process's peak memory, MB", *(megabytes for _, megabytes in whole))

@@ -34,20 +34,20 @@ def with_labels(
 ) -> Found:
     rng, first = np.random.default_rng(0), target[features[0]]
     target = target.assign(upper=first > first.median())
-    study = _study(source, target, "prediction", "confidence")
+    study = study_of(source, target, "prediction", "confidence")
     found = _intervals(
-        study, _study(source, target, "rival", "rival_confidence"), target, draws, rng
+        study, study_of(source, target, "rival", "rival_confidence"), target, draws, rng
     )
     found |= _at_random(target, draws, rng) | _forecasts(study, target, rng)
     found |= _cheap_labeller(source, target, rng) | _rare_precision(study, target, draws, rng)
     return found | {"differing_share": np.mean(target.rival != target.prediction)}
 
 
-def _study(source: pd.DataFrame, target: pd.DataFrame, prediction: str, score: str) -> sl.Study:
+def study_of(source: pd.DataFrame, target: pd.DataFrame, prediction: str, score: str) -> sl.Study:
     return sl.Study(source, target.drop(columns="y"), label="y", prediction=prediction, score=score)
 
 
-def _labelled(study: sl.Study, target: pd.DataFrame, budget: int, **options: object) -> sl.Study:
+def labelled(study: sl.Study, target: pd.DataFrame, budget: int, **options: object) -> sl.Study:
     draw = study.draw(budget, **options)  # type: ignore[arg-type]
     return study.with_labels(target.y[draw.ids], draw)
 
@@ -64,12 +64,12 @@ def _intervals(
             "audit": audited.risk(),
             "rival": switched.with_labels(answers, draw).risk(),
             "subgroup": audited.by("upper").iloc[-1],
-            "difference": _labelled(study, target, BUDGET, rival="rival", rng=rng).compare("rival"),
+            "difference": labelled(study, target, BUDGET, rival="rival", rng=rng).compare("rival"),
         }
         # The hardest two lists: the second is crowded into the few rows where the two disagree.
         disputed = target.index[target.rival != target.prediction]
         if len(disputed.difference(draw.ids)):
-            audited = _labelled(audited, target, BUDGET, rival="rival", rng=rng)
+            audited = labelled(audited, target, BUDGET, rival="rival", rng=rng)
         results["two_lists"] = audited.risk()
         for name, result in results.items():
             ends[name].append((result.low, result.high))
@@ -107,10 +107,10 @@ def _forecasts(study: sl.Study, target: pd.DataFrame, rng: np.random.Generator) 
     simulated = float(BUDGET)
     for _ in range(3):  # a width falls as the square root of the labels, so this settles at once
         budget = min(round(simulated), len(target))
-        risks = [_labelled(study, target, budget, rng=rng).risk() for _ in range(FEW_DRAWS)]
+        risks = [labelled(study, target, budget, rng=rng).risk() for _ in range(FEW_DRAWS)]
         margin = np.mean([risk.high - risk.low for risk in risks]) / 2
         simulated = float(budget * (margin / MARGIN) ** 2)
-    pilots = [_labelled(study, target, BUDGET, rng=rng) for _ in range(FEW_DRAWS)]
+    pilots = [labelled(study, target, BUDGET, rng=rng) for _ in range(FEW_DRAWS)]
     forecasts = np.array([pilot.labels_needed(MARGIN) for pilot in pilots])
     return {
         "needed_simulated": simulated,
@@ -128,8 +128,8 @@ def _cheap_labeller(source: pd.DataFrame, target: pd.DataFrame, rng: np.random.G
         wrong = rng.random(len(rows)) < CHEAP_ERRORS
         return rows.assign(cheap=(rows.y + wrong * rng.integers(1, classes, len(rows))) % classes)
 
-    study = _study(with_answers(source), with_answers(target), "prediction", "cheap")
-    risks = [_labelled(study, target, BUDGET, rng=rng).risk() for _ in range(FEW_DRAWS)]
+    study = study_of(with_answers(source), with_answers(target), "prediction", "cheap")
+    risks = [labelled(study, target, BUDGET, rng=rng).risk() for _ in range(FEW_DRAWS)]
     return {"cheap_width": float(np.mean([risk.high - risk.low for risk in risks]))}
 
 
@@ -149,9 +149,9 @@ def _rare_precision(
 
     misses = defaultdict(list)
     for _ in range(draws // 5):
-        misses["planned"].append(miss(_labelled(study, target, BUDGET, rng=rng)))
-        aimed = _labelled(study, target, BUDGET // 2, precision_of=rare, rng=rng)
-        misses["aimed"].append(miss(_labelled(aimed, target, BUDGET // 2, rng=rng)))
+        misses["planned"].append(miss(labelled(study, target, BUDGET, rng=rng)))
+        aimed = labelled(study, target, BUDGET // 2, precision_of=rare, rng=rng)
+        misses["aimed"].append(miss(labelled(aimed, target, BUDGET // 2, rng=rng)))
     for rows in random_rows(target, draws, rng):
         # Draws with no such prediction have no estimate. Leaving them out favours random labels.
         errors = target.error[rows][target.prediction[rows] == rare]

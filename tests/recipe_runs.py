@@ -22,12 +22,12 @@ MINE = {
 def run(notebook=CHAPTERS[12], **settings):
     """The chapter's variables once the reader's report is made, and what it printed."""
     names, printed = {}, io.StringIO()
+    cells = (cell for cell in notebook.cells if cell.cell_type == "code")
     with contextlib.redirect_stdout(printed):
-        for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
-            exec(cell.source.replace("display(report)", "pass"), names)
-            names |= settings if tagged(cell, "settings") else {}
-            if "report" in names:
-                return names, printed.getvalue()
+        exec(next(cell for cell in cells if tagged(cell, "settings")).source, names)
+        names |= settings
+        exec(next(cells).source.replace("display(report)", "pass"), names)
+    return names, printed.getvalue()
 
 
 def customers(seed, rows=600):
@@ -60,15 +60,15 @@ def write(source=SOURCE, target=None, name="t.csv", **options):
     target.to_csv(name, index=False, **options)
 
 
-def read_list(number=1):
-    (path,) = Path("results").glob(f"**/to-label*-{number}.csv")
+def read_list(number=1, folder="**"):
+    (path,) = Path("results").glob(f"{folder}/to-label*-{number}.csv")
     return path, pd.read_csv(path, dtype=str, keep_default_na=False)
 
 
-def fill(number=1, rows=None):
+def fill(number=1, rows=None, folder="**", target=TARGET):
     """Label a list from the top with the truth."""
-    path, table = read_list(number)
-    truth = TARGET.set_index("case").outcome[table["case"].str.lstrip("'")].tolist()
+    path, table = read_list(number, folder)
+    truth = target.set_index("case").outcome[table["case"].str.lstrip("'")].tolist()
     table.loc[table.index[:rows], "true label"] = truth[:rows]
     table.to_csv(path, index=False)
     return path, table

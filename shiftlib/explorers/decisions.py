@@ -15,7 +15,7 @@ from shiftlib.figures.picture import BOUND, SOURCE, STYLES, TRUTH, Panel, Pictur
 from shiftlib.figures.tiles import draw_labels
 
 PATIENTS = 1000  # costs are shown for this many
-GRADES = hospital.BANDS.tolist()
+GRADES = hospital.GRADES.tolist()
 KNOWN = hospital.problem(hospital.RULES[0])  # the counts are the same under every rule
 WIDTHS = conditional(KNOWN.target)
 LEFTS = WIDTHS.cumsum() - WIDTHS
@@ -116,7 +116,7 @@ def _game_scene(picture: Picture) -> Draw:
         counts = hospital.buy_labels(seed, labels)
         found = [
             f"{counts[grade - 1, 1]} of {counts[grade - 1].sum()} in grade {grade}"
-            for grade in hospital.OPEN_BANDS
+            for grade in hospital.OPEN_GRADES
         ]
         seen = f"Hospital {seed}. Found ill: {', and '.join(found)}."
         _draw_break_even(columns, hospital.MISSED_CASE)
@@ -200,8 +200,8 @@ def _draw_evidence(axes: Panel, counts: np.ndarray) -> None:
     for grade, left, width, old in zip(GRADES, LEFTS, WIDTHS, conditional(KNOWN.source)[:, 1]):
         axes.box((left, 0), width, 1, fill=False, ec=SOURCE.colour, lw=1, clip_on=False)
         axes.plot([left, left + width], [old, old], **SOURCE.line())
-        if grade not in hospital.OPEN_BANDS:
-            verdict = "leave" if grade < min(hospital.OPEN_BANDS) else "treat"
+        if grade not in hospital.OPEN_GRADES:
+            verdict = "leave" if grade < min(hospital.OPEN_GRADES) else "treat"
             axes.write(left + width / 2, 0.36, verdict, SOURCE)
             continue
         ill, labels = counts[grade - 1, 1], counts[grade - 1].sum()

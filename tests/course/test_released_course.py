@@ -8,15 +8,12 @@ import pytest
 
 from tools.chapters import code_of, tagged
 
-# Each release's last chapter is the recipe, which has no exercises.
-LAST_CHAPTER = {"bd69cb6": 9, "ac36922": 12}
-RELEASED = [(commit, n) for commit, last in LAST_CHAPTER.items() for n in range(last + 1)]
-RELEASED.remove(("ac36922", 12))  # `shiftlib lab` replaces it: see test_upgrade.py
+RELEASE, LAST_CHAPTER = "4d3ab50", 12  # that chapter has no exercises
 
 
-@pytest.mark.parametrize(("commit", "chapter"), RELEASED)
-def test_a_released_chapter_runs_and_its_solutions_pass(checkout, commit, chapter):
-    (path,) = (checkout(commit) / "notebooks").glob(f"{chapter:02}_*.ipynb")
+@pytest.mark.parametrize("chapter", range(LAST_CHAPTER + 1))
+def test_a_released_chapter_runs_and_its_solutions_pass(checkout, chapter):
+    (path,) = (checkout(RELEASE) / "notebooks").glob(f"{chapter:02}_*.ipynb")
     names, calls, passed = {}, {}, []
     with contextlib.chdir(path.parent):
         for cell in nbformat.read(path, 4).cells:
@@ -30,13 +27,12 @@ def test_a_released_chapter_runs_and_its_solutions_pass(checkout, commit, chapte
                 if call and eval(call, names).correct:
                     passed.append(cell.metadata.exercise)
     assert passed == list(calls)
-    assert bool(calls) == (0 < chapter < LAST_CHAPTER[commit])
+    assert bool(calls) == (0 < chapter < LAST_CHAPTER)
 
 
-@pytest.mark.parametrize("commit", LAST_CHAPTER)
-def test_the_released_api_page_runs(checkout, commit):
+def test_the_released_api_page_runs(checkout):
     outcome = doctest.testfile(
-        str(checkout(commit) / "docs" / "api.md"),
+        str(checkout(RELEASE) / "docs" / "api.md"),
         module_relative=False,
         optionflags=doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS,
     )

@@ -2,12 +2,15 @@ import os
 import re
 import runpy
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from shiftlib import cli
-from shiftlib.cli import folder as _course
+from shiftlib.cli import folder as course
 from tools.chapters import PATHS, ROOT
 
 OLD_RECIPE = "09_your_own_data.ipynb"
@@ -18,7 +21,7 @@ def lab(*arguments):
 
 
 def contents(folder):
-    paths = [path for path in folder.rglob("*") if path.is_file() and path.name != _course.RECORD]
+    paths = [path for path in folder.rglob("*") if path.is_file() and path.name != course.RECORD]
     return {path.relative_to(folder): path.read_bytes() for path in paths}
 
 
@@ -59,12 +62,12 @@ def test_a_second_run_keeps_edits_and_restores_what_is_missing(tmp_path, capsys)
     capsys.readouterr()
     lab(tmp_path)
     assert edited.read_bytes() == b"my work" and removed.is_file()
-    assert re.findall(r"\S+\.ipynb", capsys.readouterr().out) == [edited.name]
+    assert not list(tmp_path.glob("*-new*")) and ".ipynb" not in capsys.readouterr().out
 
 
 def test_an_untouched_release_becomes_the_course_of_today(released, capsys):
     lab(released)
-    assert contents(released) == _course.course_files()
+    assert contents(released) == course.course_files()
     assert "Kept" not in capsys.readouterr().out
 
 
@@ -87,21 +90,50 @@ def test_a_table_without_its_last_rows_is_an_edit(released):
     assert path.read_bytes() == fewer
 
 
-def test_an_edited_first_recipe_is_mentioned(released, capsys):
-    edit(released / OLD_RECIPE)
+def test_a_newer_version_is_written_once_beside_an_edited_file(released, capsys):
+    place = Path("01_one_table.ipynb")
+    edited, beside = edit(released / place), released / "01_one_table-new.ipynb"
     lab(released)
-    assert f"Your {OLD_RECIPE} still runs" in capsys.readouterr().out
+    assert (released / place).read_bytes() == edited and beside.name in capsys.readouterr().out
+    assert beside.read_bytes() == course.course_files()[place]
+    beside.unlink()
+    lab(released)
+    assert not beside.exists()
+
+
+@pytest.mark.parametrize("commit", ["bd69cb6", "ac36922", "4d3ab50"])
+def test_opening_a_released_notebook_is_no_edit(checkout, tmp_path, commit):
+    code = f"from shiftlib.cli import main; main(['lab', '--no-start', {str(tmp_path)!r}])"
+    environment = os.environ | {"PYTHONPATH": str(checkout(commit))}
+    subprocess.run([sys.executable, "-c", code], cwd=checkout(commit), env=environment, check=True)
+
+    def open_every_notebook():
+        for path in tmp_path.rglob("*.ipynb"):  # as JupyterLab saves it once a kernel has started
+            notebook = nbformat.read(path, 4)
+            notebook.metadata.language_info = {"name": "python", "version": "3.11.0"}
+            nbformat.write(notebook, path)
+
+    open_every_notebook()
+    lab(tmp_path)
+    today = {place: course.entries(place, text) for place, text in course.course_files().items()}
+    found = contents(tmp_path)
+    assert found.keys() == today.keys()
+    assert all(today[place] & course.entries(place, found[place]) for place in today)
+    open_every_notebook()
+    opened = contents(tmp_path)
+    lab(tmp_path)
+    assert contents(tmp_path) == opened
 
 
 def test_later_releases_need_no_list(tmp_path, monkeypatch):
     (tmp_path / "mine.ipynb").touch()
     for release in ({"a": "1", "b": "1", "c": "1"}, {"a": "2", "b": "2"}, {"a": "3", "b": "3"}):
         files = {Path(f"{name}.ipynb"): text.encode() for name, text in release.items()}
-        monkeypatch.setattr(_course, "course_files", files.copy)
+        monkeypatch.setattr(course, "course_files", files.copy)
         lab(tmp_path)
         (tmp_path / "b.ipynb").write_text("edited")
     found = {place.stem: content for place, content in contents(tmp_path).items()}
-    assert found == {"a": b"3", "b": b"edited", "mine": b""}
+    assert found == {"a": b"3", "b": b"edited", "b-new": b"2", "b-new-2": b"3", "mine": b""}
 
 
 @pytest.mark.parametrize("writes", [0, 1, 3])
@@ -117,26 +149,26 @@ def test_an_interrupted_run_leaves_no_part_of_a_file(tmp_path, monkeypatch, writ
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Path, "write_bytes", interrupted)
         lab(tmp_path)
-    files = _course.course_files()
+    files = course.course_files()
     assert all(files.get(place, found) == found for place, found in contents(tmp_path).items())
     lab(tmp_path)
     assert contents(tmp_path) == files
 
 
 def test_checkpoints_are_no_part_of_the_course(tmp_path, monkeypatch):
-    files = _course.course_files()
+    files = course.course_files()
     for name in ("notebooks", "docs"):
         shutil.copytree(ROOT / name, tmp_path / name)
     (tmp_path / "notebooks/samples/.ipynb_checkpoints").mkdir(exist_ok=True)
-    monkeypatch.setattr(_course, "PACKAGE", tmp_path / "shiftlib")
-    assert _course.course_files() == files
+    monkeypatch.setattr(course, "PACKAGE", tmp_path / "shiftlib")
+    assert course.course_files() == files
 
 
 @pytest.mark.parametrize("inside", [".", "samples"])
 def test_inside_a_course_it_makes_no_second_one(released, monkeypatch, inside):
     monkeypatch.chdir(released / inside)
     lab()
-    assert contents(released) == _course.course_files()
+    assert contents(released) == course.course_files()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows starts a child process instead")

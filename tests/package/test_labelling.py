@@ -8,6 +8,8 @@ import pytest
 from scipy.stats import binomtest
 
 import shiftlib as sl
+from shiftlib import confusion
+from shiftlib.intervals import Estimate, difference, fraction
 from tests.tables import (
     COVARIATE_WORLD,
     LABEL_WORLD,
@@ -199,7 +201,7 @@ def test_labels_in_one_cell_alone_give_a_range_and_no_recall():
     problem = with_target(700, 300)
     audit = sl.audit(problem, [[0, 0], [10, 40]])
     assert repr(audit).startswith("Target risk in [") and "0.200" not in repr(audit)
-    assert audit.low < 0.06 and audit.high > 0.76 and "70% of target rows" in repr(audit)
+    assert audit.low < 0.06 and audit.high > 0.76 and "70%" in repr(audit)
     table = sl.metrics(problem, audit, rng=0)
     assert table[["class", "metric", "value"]].values.tolist() == [[1, "precision", 0.8]]
     assert "recall of class 1 in [0.2" in repr(table)  # at least 0.24 / (0.24 + 0.7)
@@ -252,3 +254,62 @@ def test_a_cell_that_was_faultless_in_a_large_source_still_gets_labels():
     rate = 250 / 10_500  # half of the 500 made-up rows are errors
     sigma = np.sqrt(rate * (1 - rate))
     assert sl.plan_labels(problem, 100)[0] == round(100 * sigma / (sigma + 0.5))
+
+
+def ten_classes(labelled):
+    problem = sl.Problem.from_counts(np.eye(10), [1000] * 10, range(10))
+    return sl.metrics(problem, sl.audit(problem, labelled)).set_index(["class", "metric"])
+
+
+def test_eleven_hits_of_eleven_among_ten_classes():
+    recall = ten_classes(np.diag([11, 9] + [10] * 8)).loc[0, "recall"]
+    assert recall.value == recall.high == 1
+    assert recall.low == pytest.approx(binomtest(11, 11).proportion_ci().low, abs=0.05)
+
+
+def test_a_fraction_ends_where_the_difference_reaches_zero():
+    part, rest = Estimate(0.1, 0.2, 0.25, 0.4), Estimate(0.01, 0.05, 0.06, 0.2)
+    ends = fraction(part, rest)
+    assert (ends.least, ends.most) == pytest.approx((0.2 / 0.26, 0.25 / 0.3))
+    assert difference(part.times(1 - ends.low), rest.times(ends.low)).low == pytest.approx(0)
+    assert difference(part.times(1 - ends.high), rest.times(ends.high)).high == pytest.approx(0)
+
+
+def shares(problem, model):
+    if isinstance(model, str):
+        found = confusion.under_model(problem, model, 0.95, np.random.default_rng(0))
+        found = confusion.with_shares(found, problem, model, 0.95)
+    else:
+        found = confusion.from_labels(problem, confusion.shares_in(model), 0.95)
+    return found.low[:, -1], found.high[:, -1]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_two_classes_shares_are_each_others_complement(seed):
+    rng = np.random.default_rng(seed)
+    problem = draw_problem(rng, np.array(SOURCE) / 1000, LABEL_WORLD, 80, 60)
+    for model in ("covariate", "label", sl.audit(problem, rng.multinomial(5, [0.8, 0.2], 2))):
+        low, high = shares(problem, model)
+        assert low == pytest.approx(1 - high[::-1])
+
+
+def test_neither_end_of_a_poor_classifiers_share_fails_too_often():
+    rng, failures = np.random.default_rng(0), []
+    for _ in range(150):
+        problem = draw_problem(rng, np.array(SOURCE) / 1000, COVARIATE_WORLD, 60, 400)
+        audit = sl.audit(problem, rng.multinomial(20, [[0.4, 0.6], [0.8, 0.2]]))
+        ends = [shares(problem, model) for model in ("covariate", audit)]
+        failures.append([[low[1] > 0.48, high[1] < 0.48] for low, high in ends])
+    assert np.mean(failures, axis=0).max() < 0.055
+
+
+def test_one_error_does_not_rule_out_a_rate_at_which_it_is_likely():
+    audit = sl.audit(sl.Problem.from_counts([[5, 5]], [10**6], [0]), [[99, 1]])
+    assert 1 - (1 - audit.low) ** 100 == pytest.approx(0.05, abs=0.002)  # Wilson's end gives 0.16
+
+
+def test_a_table_of_results_is_an_ordinary_data_frame():
+    table = sl.metrics(PROBLEM, "covariate", rng=0)
+    both = pd.concat([table, table], axis=1)
+    assert "0.53846 " in repr(table.round(5)) and "0.53846<" in table.round(5)._repr_html_()
+    assert repr(both).count("0.538462") == both._repr_html_().count("0.538462") == 2

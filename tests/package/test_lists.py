@@ -1,11 +1,13 @@
 """A reader's labels are hours of work: chapter 12 uses each one, or says why it did not."""
 
 import contextlib
+import csv
 import re
 import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -42,26 +44,40 @@ def test_a_list_hides_the_classifiers_and_the_report_names_it():
     assert found.labels == 60 and found.low < WRONG.mean() < found.high
     page = Path("results/t/report-2.html").read_text(encoding="utf-8")
     assert "Used results/t/to-label-1.csv: 60 of 60" in printed and "60 of 60" in page
-    assert all(words in page for words in ("By region", "The rival", "best of 10 thresholds"))
+    assert all(words in page for words in ("Error rate by region", "Rival:", "Threshold:"))
 
 
-def with_typo(rows):
-    first = rows["case"] == read_list()[1]["case"][0]
-    return rows.assign(region=rows.region.mask(first, "nort"))
+def stop(**settings):
+    with pytest.raises(Stopped) as caught:
+        run(**MINE | settings)
+    return str(caught.value)
+
+
+def marks(message):
+    return re.findall(r'"(\w+)" to SAME_ROWS', message)
+
+
+def stored():
+    return {path: path.read_bytes() for path in Path("results").glob("*/[dt]*")}
+
+
+def is_listed(rows, first=None):
+    return rows["case"].isin(read_list()[1]["case"][:first])
 
 
 @pytest.mark.parametrize("id_column", ["case", None])
 @pytest.mark.parametrize(
     ("change", "options"),
     [
-        (with_typo, {}),
         (lambda rows: rows.assign(note="new"), {}),
-        (lambda rows: rows.drop(columns="spend"), {}),
-        (lambda rows: rows.round({"spend": 0, "score": 6}), {"sep": ";"}),
-        (lambda rows: rows.assign(age=rows.age * 12), {}),
+        (lambda rows: rows.assign(age=rows.age.where(is_listed(rows), 99)), {}),
+        (lambda rows: rows.assign(age=1.0 * rows.age, region=" " + rows.region), {}),
+        (lambda rows: rows.astype({"spend": "float32"}), {"sep": ";"}),
+        (lambda rows: rows, {"float_format": "%g"}),
+        (lambda rows: rows.rename(columns=str.upper), {}),
     ],
 )
-def test_labels_survive_an_edited_target(id_column, change, options):
+def test_labels_survive_a_target_whose_listed_rows_read_the_same(id_column, change, options):
     run(**MINE | {"ID": id_column})
     fill()
     before, _ = risk(ID=id_column)
@@ -69,59 +85,117 @@ def test_labels_survive_an_edited_target(id_column, change, options):
     assert risk(ID=id_column)[0] == before and len(all_listed()) == 60
 
 
-def test_labels_survive_a_sorted_target_a_new_name_and_a_late_id():
+def test_labels_survive_a_sort_other_settings_and_a_renamed_folder():
     run(**MINE)
     fill()
     before, _ = risk()
+    assert risk(PREDICTION="trees", SCORE=None, LOSS={("churn", "stay"): 9})[0].labels == 60
     write(target=BLIND.sort_values("age"), name="sorted.csv")
-    after, _ = risk(TARGET_CSV="sorted.csv", ID=None)
+    Path("results/t").rename("results/sorted")
+    after, _ = risk(TARGET_CSV="sorted.csv")
     assert (after.value, after.low) == pytest.approx((before.value, before.low))
     assert len(all_listed()) == 60
 
 
-def test_labels_survive_another_classifier_score_and_costs():
+EDITS = {
+    "a typo": lambda rows: rows.assign(region=rows.region.mask(is_listed(rows, 1), "nort")),
+    "a column changed in every row": lambda rows: rows.assign(age=rows.age + 1),
+    "a column removed": lambda rows: rows.drop(columns="spend"),
+    "five digits": lambda rows: rows.round({"spend": 2}),
+    "a listed row removed": lambda rows: rows[~is_listed(rows, 1)],
+    "another classifier": lambda rows: rows.assign(prediction=rows.trees, score=1 - rows.score),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edit_of_a_listed_row_needs_one_confirmation_which_rewrites_nothing(edit):
     run(**MINE)
     fill()
-    assert risk(PREDICTION="trees", SCORE=None, LOSS={("churn", "stay"): 9})[0].labels == 60
-    write(target=BLIND.assign(prediction=BLIND.trees, score=1 - BLIND.score))
-    assert risk()[0].labels == 60 and len(all_listed()) == 60
+    files, edited = stored(), EDITS[edit](BLIND)
+    write(target=edited)
+    mark = marks(stop())
+    labels = 60 - len(BLIND) + len(edited)
+    assert risk(SAME_ROWS=mark)[0].labels == labels
+    assert files.items() <= stored().items()
+
+    # The mark is for the listed rows alone, and for this version of them.
+    unlisted = edited.age.where(is_listed(edited), 99)
+    write(target=edited.assign(note="new", age=unlisted)[::-1])
+    assert risk(SAME_ROWS=mark)[0].labels == labels
+    write(target=edited.assign(age=edited.age + 5))
+    assert marks(stop(SAME_ROWS=mark)) not in ([], mark)
 
 
-def test_a_label_whose_row_has_gone_is_mentioned():
+def test_the_stop_counts_the_changed_rows_and_shows_three():
     run(**MINE)
-    _, table = fill()
-    write(target=BLIND[BLIND["case"] != table["case"][3]])
-    found, printed = risk()
-    assert found.labels == 59 and "Left out 1 label whose row" in printed
+    ids = fill()[1]["case"][:5]
+    write(target=BLIND.assign(age=BLIND.age + BLIND["case"].isin(ids)))
+    shown = re.findall(r"(C-\d+)\D+(\d+)\W+under 'age'\D+(\d+)", message := stop())
+    ages = BLIND.set_index("case").age
+    assert "5 listed rows" in message
+    assert shown == [(id, str(ages[id]), str(ages[id] + 1)) for id in ids[:3]]
 
 
 @pytest.mark.parametrize(
     ("id_column", "target"),
     [
-        ("case", customers(2)),
         (None, customers(2)),
-        ("case", BLIND.assign(case="next " + BLIND["case"])),
-        ("case", customers(2)[["case", "prediction", "score"]]),
-        (None, BLIND.drop(index=570)),  # only the last few listed rows move
         (None, BLIND.sort_values("age")),
-        ("case", customers(2)[["case", "prediction", "score"]].assign(years=1)),
+        (None, pd.concat([BLIND.drop(index=570), BLIND[:1].assign(case="new")])),
+        (None, BLIND.assign(age=BLIND.age + 1)),
+        ("case", BLIND.assign(case="next " + BLIND["case"])),
     ],
 )
-def test_another_batch_under_the_same_name_is_refused(id_column, target):
+def test_no_mark_is_offered_where_the_rows_may_have_moved(id_column, target):
     run(**MINE | {"ID": id_column})
     fill()
+    files = stored()
     write(target=target)
-    with pytest.raises(Stopped, match=r"t.csv does not match /.*to-label-1.csv"):
-        run(**MINE | {"ID": id_column})
+    assert marks(stop(ID=id_column)) == marks(stop(ID="case")) == [] and stored() == files
 
 
-def test_another_batch_under_a_new_name_starts_afresh():
+def test_without_ids_only_a_new_classifier_can_be_vouched_for():
+    run(**MINE | {"ID": None})
+    fill()
+    files = stored()
+    write(target=EDITS["another classifier"](BLIND))
+    assert risk(SAME_ROWS=marks(stop(ID=None)))[0].labels == 60 and stored() == files
+
+
+def test_without_ids_the_advice_to_undo_and_set_one_works():
+    run(**MINE | {"ID": None})
+    fill()
+    before, _ = risk()
+    write(target=EDITS["a typo"](BLIND).sort_values("age"))
+    assert risk(SAME_ROWS=marks(stop()))[0].value == pytest.approx(before.value)
+
+
+def test_another_id_column_is_learnt_only_while_the_rows_are_in_place():
+    numbered = BLIND.assign(n=range(len(BLIND)))
+    exported_again = BLIND.sort_values("age").assign(n=range(len(BLIND)))
+    write(target=numbered)
+    run(**MINE | {"ID": "n"})
+    fill()
+    write(target=exported_again)
+    assert marks(stop(ID="case")) == []
+    write(target=numbered)
+    before, _ = risk(ID="case")
+    write(target=exported_again)
+    assert risk(ID="case")[0].value == pytest.approx(before.value)
+
+
+@pytest.mark.parametrize("batch", [BLIND, BLIND[:300], BLIND.assign(age=BLIND.age + 1)])
+def test_a_target_under_a_new_name_borrows_no_labels(batch):
     run(**MINE)
     fill()
-    write(target=customers(2).drop(columns="outcome"), name="next.csv")
-    names, printed = run(**MINE | {"TARGET_CSV": "next.csv"})
-    assert names["report"].rows[0].kind == "source" and "Wrote results/next/" in printed
-    assert "Not used: results/t/to-label-1.csv" in printed
+    write(target=batch, name="next.csv")
+    hints = []
+    for _ in range(2):
+        names, printed = run(**MINE | {"TARGET_CSV": "next.csv"})
+        assert names["report"].rows[0].kind == "source"
+        assert "results/t" not in printed + names["report"].to_html()
+        hints.append(len(re.findall(r"results/next\b(?!/)", printed)))
+    assert hints == [1, 0]
 
 
 def test_a_list_may_be_sorted_respelt_and_saved_with_semicolons():
@@ -169,14 +243,10 @@ def test_a_slip_in_a_list_is_named(column, value, cause):
         "results/t/done.csv",
         "results/t/to-label-1 (1).csv",
         "results/t/to-label-1.xlsx",
-        "to-label-1.csv",
-        "samples/to-label-1.csv",
-        "results/t/done/to-label-1.csv",
     ],
 )
 def test_a_list_that_cannot_be_used_is_named(name):
     run(**MINE)
-    Path(name).parent.mkdir(exist_ok=True)
     fill()[0].rename(name)
     printed = run(**MINE)[1]
     assert f"Not used: {name}, because" in printed and "to-label-1.csv is missing" in printed
@@ -213,7 +283,7 @@ def test_labels_in_the_targets_own_column():
     assert "has no effect" in run(**MINE, TARGET_LABELS_ARE_RANDOM=True)[1]
 
 
-TRAPS = ["=1+1", "+1", "@SUM(A1)", "-2+3", "007", "1e5", "1.10", "1/2", "TRUE", "12345678901234567"]
+TRAPS = ["=1+1", "+1", "@SUM(A1)", "-2+3", "007", "1e5", "1.10", "1/2", "TRUE", "123456789012"]
 TRAPS += ["MAR1", "2-Sep", "2024-01-05", "5 pm", "'quoted"]
 HARMLESS = ["12.5", "a word", "case 12", "A-1001", "3f2a9c", "market1", "E123", "-3"]
 
@@ -231,19 +301,6 @@ def test_ids_are_shown_as_written_unless_a_spreadsheet_would_change_them():
         assert set(pd.read_csv(path.name, dtype=str, encoding="latin-1").iloc[:, 0]) == expected
     table.assign(**{"true label": "stay"}).to_csv(path, index=False)
     assert risk()[0].labels == len(ids)
-
-
-def test_the_reader_can_vouch_for_one_version_of_the_file_and_no_later_one():
-    run(**MINE)
-    fill()
-    write(target=BLIND.assign(age=BLIND.age + 1, spend=-BLIND.spend))
-    with pytest.raises(Stopped, match="differ under 'spend', 'age'") as caught:
-        risk()
-    marks = re.findall(r'"(\w+)" to SAME_ROWS', str(caught.value))
-    assert risk(SAME_ROWS=marks)[0].labels == 60
-    write(target=customers(2))
-    with pytest.raises(Stopped):
-        risk(SAME_ROWS=marks)
 
 
 def ranked(seed):
@@ -274,35 +331,130 @@ def test_files_with_little_to_tell_them_apart_are_not_taken_for_one_batch(first,
     write(source, second, "next.csv")
     assert "Used" not in run(**settings | {"TARGET_CSV": "next.csv", "BUDGET": 0})[1]
     write(source, second)
-    with pytest.raises(Stopped, match="does not match"):
-        run(**settings)
+    assert marks(stop(**settings)) == []
 
 
 def test_labels_answer_only_the_question_that_was_asked():
     run(**MINE)
     fill()
-    with pytest.raises(Stopped, match="labels are for 'outcome', and LABEL is now 'trees'"):
-        risk(LABEL="trees")
+    assert "'outcome'" in stop(LABEL="trees")
 
 
-def test_a_backup_never_overrides_a_correction():
+def test_a_backup_in_another_folder_is_not_read():
     run(**MINE)
     path, table = fill()
     for copy in ("results/t - Copy", "results/t/.ipynb_checkpoints"):
         shutil.copytree("results/t", copy)
-    before, printed = risk()
-    assert before.labels == 60 and "checkpoints" not in printed
-    table.assign(**{"true label": "stay"}).to_csv(path, index=False)
-    with pytest.raises(Stopped, match="is 'stay' in .*t/to-label-1.csv, and 'churn' in .*Copy"):
-        risk()
+    table.assign(**{"true label": BLIND.set_index("case").prediction[table["case"]].values}).to_csv(
+        path, index=False
+    )
+    found, printed = risk()
+    assert found.value == 0 and "Copy" not in printed and "checkpoints" not in printed
 
 
-def test_a_list_whose_ids_alone_were_sorted_is_refused():
+@pytest.mark.parametrize("left", [["spend", "age", "region"], ["region"]])
+def test_a_list_whose_ids_alone_were_sorted_is_refused(left):
     run(**MINE)
     path, table = fill()
-    table.assign(case=sorted(table["case"])).to_csv(path, index=False)
-    with pytest.raises(Stopped, match="sorted alone"):
-        risk()
+    table[["case", "true label", *left]].to_csv(path, index=False)
+    assert risk()[0].labels == 60
+    table[["case", "true label", *left]].assign(case=sorted(table["case"])).to_csv(
+        path, index=False
+    )
+    assert str(path.absolute()) in stop()
+
+
+def test_awkward_values_pass_through_a_list():
+    values = ["12e4567890", "one\rtwo", "a\r\nb", "'quoted", " =1", "123456789012", "NaN", "1,5"]
+    target = BLIND.assign(note=np.resize(values, len(BLIND)))
+    write(target=target, quoting=csv.QUOTE_ALL)
+    run(**MINE)
+    path, table = read_list()
+    table.assign(**{"true label": "stay"}).to_csv(path, index=False, quoting=csv.QUOTE_ALL)
+    assert risk()[0].labels == len(table) == 60
+    write(target=target.replace("12e4567890", "12e4567891"), quoting=csv.QUOTE_ALL)
+    assert marks(stop())
+
+
+@pytest.mark.parametrize("writes", [0, 1, 2])
+def test_a_full_disk_leaves_no_part_of_a_record_a_list_or_a_report(monkeypatch, writes):
+    whole, allowed = Path.write_bytes, iter(range(writes))
+
+    def write_bytes(path, content):
+        if next(allowed, None) is None:
+            whole(path, content[:100])
+            raise OSError("No space left on device")
+        whole(path, content)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", write_bytes)
+        stop()
+    run(**MINE)
+    fill()
+    assert risk()[0].labels == 60
+    assert sorted(path.stem for path in Path("results/t").iterdir()) == [
+        "draw-1",
+        "report-1",
+        "report-2",
+        "to-label-1",
+    ]
+
+
+def test_the_advice_for_a_damaged_and_then_lost_record_works():
+    run(**MINE)
+    path, _ = fill()
+    before, _ = risk()
+    record = Path("results/t/draw-1.json")
+    record.write_text(record.read_text()[:500])
+    assert record.name in stop()
+    record.unlink()
+    assert record.name in stop() and not record.exists()
+    path.rename("mine.csv")
+    run(**MINE)
+    Path("mine.csv").replace(path)
+    assert risk()[0] == before
+
+
+def test_several_rivals_share_one_list_that_shows_none_of_them():
+    target = BLIND.assign(young=np.where(BLIND.age < 21, "churn", BLIND.prediction))
+    write(target=target)
+    run(**MINE)
+    fill()
+    run(**MINE | {"RIVAL": ["trees", "young"], "BUDGET": 120})
+    _, table = read_list(2)
+    rows = target.set_index("case").loc[table["case"]]
+    differs = rows[["trees", "young"]].ne(rows.prediction, axis=0)
+    assert differs.any(axis=1).all() and differs.any().all()
+    assert not {"prediction", "score", "trees", "young"} & set(table)
+
+
+def test_an_earlier_batch_is_measured_by_its_own_lists():
+    run(**MINE)
+    fill()
+    earlier = run(**MINE)[0]["study"]
+    later = customers(2).assign(prediction="stay")
+    write(target=later.drop(columns="outcome"), name="next.csv")
+    settings = MINE | {"TARGET_CSV": "next.csv", "EARLIER_CSV": "t.csv", "BUDGET": 200}
+    run(**settings)
+    fill(folder="next", target=later)
+    names, _ = run(**settings)
+    gap = names["study"].since(earlier)
+    assert f"{100 * gap.value:+.1f} points ({100 * gap.low:+.1f} to" in names["report"].summary
+    assert len(list(Path("results/t").glob("to-label*"))) == 1
+
+
+def test_an_earlier_batch_needs_labels_and_another_name():
+    write(name="old.csv")
+    assert "EARLIER_CSV has no labels" in stop(EARLIER_CSV="old.csv")
+    assert "EARLIER_CSV is the same file" in stop(EARLIER_CSV="t.csv")
+
+
+def test_a_list_is_no_source():
+    run(**MINE)
+    path, table = fill()
+    BLIND[["case", "prediction", "score"]].merge(table).to_csv("merged.csv", index=False)
+    for source in (path, "merged.csv"):
+        assert "EARLIER_CSV" in stop(SOURCE_CSV=source, LABEL="true label")
 
 
 def test_answers_under_another_heading_are_mentioned():
@@ -326,14 +478,3 @@ def test_ids_may_come_late_lose_their_zeros_and_be_renamed():
 def test_a_score_that_is_also_a_feature_stays_hidden():
     run(**MINE | {"FEATURES": ["score", "age"]})
     assert "score" not in read_list()[1]
-
-
-def test_a_small_group_as_a_target_of_its_own_shares_its_labels_both_ways():
-    run(**MINE)
-    _, table = fill()
-    write(target=BLIND[BLIND.region == "east"], name="east.csv")
-    assert risk(TARGET_CSV="east.csv")[0].labels == (table.region == "east").sum()
-    path = Path("results/east/to-label-1.csv")
-    more = pd.read_csv(path)
-    more.assign(**{"true label": "stay"}).to_csv(path, index=False)
-    assert risk()[0].labels == 60 + len(more) and all_listed().is_unique

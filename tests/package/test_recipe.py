@@ -1,6 +1,7 @@
 """Chapter 12's settings and its two files."""
 
 import contextlib
+import re
 import shutil
 import unicodedata
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 
 from shiftlib.recipe import Stopped
 from tests.recipe_runs import MINE, SOURCE, TARGET, read_list, run, write
-from tools.chapters import NOTEBOOKS
+from tools.chapters import CHAPTERS, NOTEBOOKS, code_of
 
 ROWS = "Stay; stay \n" * 200 + "churn;stay\n" * 300 + "stay;CHURN\n" * 400 + "churn;churn\n" * 100
 PLAIN = MINE | {"SCORE": None, "ID": None}
@@ -45,7 +46,7 @@ def test_the_worked_example_without_features():
     write_worked_example()
     assert risks(**PLAIN)[:4].tolist() == pytest.approx([0.7, 0.66, 0.74, 0.75])
     page = Path("results/t/report-1.html").read_text(encoding="utf-8")
-    assert all(words in page for words in ("0.740", "s.csv and t.csv", "private-sector", "costs 1"))
+    assert all(words in page for words in ("74.0%", "s.csv and t.csv", "private-sector"))
     assert page.count("src=") == page.count('src="data:') == 1
 
 
@@ -97,7 +98,7 @@ def test_a_target_column_may_have_a_lists_own_heading(name):
 @pytest.mark.parametrize("typo", ["chrun", "?", "#DIV/0!"])
 def test_a_stray_label_stops_the_recipe_with_its_file_row_and_column(typo):
     write(SOURCE.assign(outcome=SOURCE.outcome.mask(SOURCE.index == 200, typo)))
-    assert f"Row 202 of {Path.cwd() / 's.csv'} has {typo.lower()!r} under 'outcome'" in refusal()
+    assert f"Row 202 of {Path.cwd() / 's.csv'} has {typo!r} under 'outcome'" in refusal()
 
 
 def test_labels_and_predictions_that_share_no_class():
@@ -128,6 +129,8 @@ def test_forty_thousand_classes():
         ({"CLASSES": "churn"}, "CLASSES must be"),
         ({"PRECISION_OF": "gone"}, "PRECISION_OF names 'gone'"),
         ({"RIVAL": "region"}, "t.csv has 'south' under 'region'"),
+        ({"RIVAL": ["trees", 3]}, "RIVAL must be"),
+        ({"EARLIER_CSV": 3}, "EARLIER_CSV must be"),
         ({"GROUPS": ["age"]}, "GROUPS names 'age', which has 62 values"),
         ({"THRESHOLDS": "score"}, "THRESHOLDS must be"),
         ({"THRESHOLDS": ("region", "churn")}, "THRESHOLDS names 'region'"),
@@ -147,3 +150,50 @@ def test_a_misspelt_setting_is_named():
 def test_a_new_report_never_takes_an_old_number():
     Path("results/t/report-7").mkdir(parents=True)
     assert "results/t/report-8.html" in run(**MINE)[1]
+
+
+def test_names_keep_the_readers_spelling():
+    def respelt(rows):
+        rows = rows.replace({"churn": "Yes", "stay": "No", "north": "Far North"})
+        return rows.assign(shop=(rows.age // 40).mask(rows.index == 0)).rename(
+            columns={"score": "Prob"}
+        )
+
+    write(respelt(SOURCE), respelt(TARGET))
+    settings = {"SCORE": "prob", "GROUPS": ["region", "shop"], "TARGET_LABELS_ARE_RANDOM": True}
+    names, _ = run(**MINE | settings)
+    study, page = names["study"], str(names["report"])
+    assert study.problem.classes == ("No", "Yes") and "Far North" in page
+    assert re.findall(r"(?m)^  (\S+) .*%\)$", page.partition("by shop")[2])[:2] == ["0", "1"]
+    assert "missing" in page and "nan" not in page
+    assert study.thresholds("Prob", "Yes").equals(study.thresholds("prob", "yes"))
+
+
+def test_a_score_with_more_classes_than_a_feature_may_have():
+    rng = np.random.default_rng(0)
+    y = np.arange(2500) % 250
+    score = rng.random(2500)
+    rows = pd.DataFrame({"outcome": y, "prediction": (y + (score < 0.1)) % 250, "score": score})
+    write(rows, rows[rows.score < 0.5].drop(columns="outcome"))
+    assert risks(**MINE | {"ID": None})["Covariate shift"] == pytest.approx(0.2, abs=0.03)
+
+
+def test_the_chapters_export_gives_the_probability_of_the_named_class():
+    from sklearn.linear_model import LogisticRegression
+
+    rows = pd.DataFrame({"x": np.linspace(-3, 3, 50)})
+    classifier = LogisticRegression().fit(rows, np.where(rows.x > 1, "fraud", "ok"))
+    (code,) = filter(None, map(code_of, CHAPTERS[12].cells))
+    exec(code, {"classifier": classifier, "held_out": rows, "batch": rows, "inputs": ["x"]})
+    exported = pd.read_csv("target.csv")
+    assert (exported.prediction == "fraud").equals(exported.score > 0.5)
+
+
+def test_run_all_ends_on_the_readers_own_report():
+    names = {}
+    shutil.copytree(NOTEBOOKS / "samples", "samples")
+    *earlier, last = CHAPTERS[12].cells
+    for cell in (cell for cell in earlier if cell.cell_type == "code"):
+        exec(cell.source, names)
+    with pytest.raises(Stopped, match="absent.csv"):
+        exec(last.source, names | {"TARGET_CSV": "absent.csv"})

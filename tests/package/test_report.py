@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 import shiftlib as sl
-from shiftlib import figures
-from shiftlib._study.results import Risk
-from shiftlib.reporting import verdicts
-from shiftlib.reporting.records import Row
+from shiftlib import confusion, figures
+from shiftlib._solvers.forecast import SoFar
+from shiftlib.reporting.findings import Audited, Row, judged
 from tests.tables import draw_problem, with_target, with_unseen_cell, worked_rows
+from tools.chapters import NOTEBOOKS
 
 from_counts = sl.Problem.from_counts
 
@@ -17,6 +17,10 @@ from_counts = sl.Problem.from_counts
 def text(problem, **options):
     report = sl.report(problem, **options)
     return " ".join(f"{report} {report.details}".split())
+
+
+def percentages(text):
+    return re.findall(r"\d+\.\d%", text)
 
 
 def test_the_worked_example():
@@ -29,7 +33,6 @@ def test_the_worked_example():
     assert frame.low[:3].tolist() == pytest.approx([0.7 - margin, 0.622, 0.703], abs=0.005)
     assert frame.high[:3].tolist() == pytest.approx([0.7 + margin, 0.696, 0.775], abs=0.005)
     assert report == sl.report(sl.worked_example())
-    assert "by up to 2.4" in text(sl.worked_example()) and "Tells little" not in report.details
 
 
 def test_level_and_interval_reach_every_row():
@@ -43,22 +46,15 @@ def test_level_and_interval_reach_every_row():
 
 
 @pytest.mark.parametrize(
-    ("problem", "phrases"),
+    ("problem", "figures"),
     [
-        (
-            with_target(90, 10),
-            ["Label shift (constrained): 0.750", "dropped out", "class 1 = 1.360"],
-        ),
-        (with_target(9900, 100), ["No such world fits"]),
-        (with_unseen_cell(), ["No estimate", "[0.528, 0.728]", "Merging absorbed 20%"]),
-        (from_counts([[30, 60], [10, 20]], [7, 3], [0, 1]), ["look alike"]),
-        (from_counts([[75, 70], [25, 30]], [72, 28], [0, 1]), ["nearly alike", "over half"]),
-        (from_counts([[9, 1]] * 40, [5] * 40, [0] * 40), ["too many cells", "em_prevalence"]),
-        (from_counts([[2, 3], [800, 195]], [70, 30], [0, 1]), ["overlap is poor"]),
+        (with_target(90, 10), ["Label shift (constrained): 0.750", "1.360"]),
+        (with_unseen_cell(), ["[0.528, 0.728]", "20%"]),
+        (from_counts([[2, 3], [800, 195]], [70, 30], [0, 1]), ["are worth 10."]),
     ],
 )
-def test_trouble_is_a_row_or_a_remark(problem, phrases):
-    assert [phrase for phrase in phrases if phrase not in text(problem)] == []
+def test_trouble_has_its_figures_in_the_details(problem, figures):
+    assert [figure for figure in figures if figure not in text(problem)] == []
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -71,7 +67,9 @@ def test_no_sparse_table_breaks_the_report(seed):
     report = sl.report(from_counts(source, target, rng.integers(0, k, m)))
     for row in report.rows:
         assert row.note if row.risk is None else -1e-9 <= row.risk <= 1 + 1e-9
-    assert "nan" not in f"{report} {report.details}".lower()
+    assert not re.search(r"\bnan\b|\de-\d|[a-z]_[a-z]|=True", f"{report} {report.details}")
+    leads = [paragraph.lead for paragraph in report.answers]
+    assert leads[1:3] == ["Covariate shift", "Label shift"] and "44 real cases" in report.summary
 
 
 def test_predictions_alone_are_never_called_covariate_shift():
@@ -94,7 +92,8 @@ def test_weighted_adds_a_row():
     assert sl.report(problem, weighted=weighted).to_frame().risk[
         "Covariate shift"
     ] == pytest.approx(0.5)
-    assert "No estimate. far apart" in text(problem, weighted=sl.NoSupport("far apart"))
+    summary = sl.report(problem, weighted=sl.NoSupport("far apart", "Call this.")).summary
+    assert "far apart" in summary and "74.0%" in summary and "Call this" not in summary
 
 
 def test_labels_stay_text():
@@ -132,12 +131,12 @@ def test_an_error_rate_cannot_join_a_report_on_costs(loss, rows):
         sl.report(sl.Problem.from_samples(y, predicted, target, loss=loss), weighted=weighted)
 
 
-def test_fine_cells_contradict_label_shift_on_those_cells():
+def test_a_misfit_goes_into_the_details_and_label_shift_stays_on_the_page():
     report = sl.report(from_counts([[100, 200], [100, 100], [400, 100]], [10, 60, 30], [0, 0, 1]))
-    marked = [row for row in report.rows if row.objections]
+    marked = [row for row in report.rows if row.against]
     assert [row.kind for row in marked] == ["estimate", "robust bound", "confidence bound"]
-    assert all(row.against.startswith("On the 3 cells") and "36%" in row.against for row in marked)
-    assert "0.740" not in report.summary and "Under label shift" not in str(report)
+    assert all("36%" in row.against for row in marked)
+    assert "74.0%" in report.summary and "36%" not in report.summary and "36%" in report.details
 
 
 def audited_report():
@@ -150,7 +149,7 @@ def test_the_audit_comes_first_and_judges_every_assumption():
     report = audited_report()
     frame = report.to_frame()
     assert frame.index.is_unique and frame.risk.iloc[0] == pytest.approx(0.74)
-    assert report.summary.startswith("For the target, the classifier's error rate is about 0.740")
+    assert percentages(report.summary)[0] == "74.0%" and "66.0%" not in report.summary
     assert frame.index[frame.against != ""].tolist() == [
         "Covariate shift",
         "Covariate shift on cells",
@@ -158,21 +157,17 @@ def test_the_audit_comes_first_and_judges_every_assumption():
         "95% confidence bound, covariate shift on cells",
     ]
     assert "0.080 from" in frame.against["Covariate shift"]
-    assert "-0.040 comes from the mix of rows, and +0.080" in " ".join(str(report).split())
+    assert re.search(r"-4.0 points from the mix of cells, and\s+\+8.0 points", report.details)
 
 
-def test_a_colleague_reads_under_250_words():
-    report = audited_report()
-    in_view = report.to_html().partition("<body>")[2].partition("<details>")[0]
-    assert len(re.sub("<[^>]*>", " ", in_view).split()) < 250 and len(str(report).split()) < 250
-    assert "Robust bound" not in in_view and "Robust bound" in report.to_html()
-
-
-def test_it_says_when_every_row_is_labelled_or_a_precision_rests_on_few():
-    problem = with_target(70, 4)
-    said = text(problem, audit=sl.audit(problem, [[10, 60], [1, 3]]))
-    assert "Every row is labelled" in said and "more labels" not in said
-    assert "Precision rests on only 4 labels for 1." in said
+def test_only_uneven_chances_come_with_the_word_on_weights():
+    problem = with_target(70, 30)
+    summaries = [
+        sl.report(problem, audit=sl.audit(problem, labelled)).summary
+        for labelled in ([[1, 6], [1, 2]], [[1, 6], [5, 15]], [[10, 60], [10, 20]])
+    ]
+    assert ["weighted back" in summary for summary in summaries] == [False, True, False]
+    assert "more labels" not in summaries[-1]
 
 
 def test_an_estimate_lies_inside_its_interval():
@@ -187,10 +182,9 @@ def test_the_tests_of_one_assumption_share_one_chance_of_a_false_alarm():
     for _ in range(300):
         problem = draw_problem(rng, world, world, 2000, 2000, predictions=[0, 0, 1, 1])
         audit = sl.audit(problem, rng.multinomial([50] * 4, world / world.sum(axis=1)[:, None]))
-        risk = Risk(audit.value, audit.low, audit.high, 200, 0, 0, 0.95)
+        audited = Audited(SoFar.of(audit), confusion.shares_in(audit), audit, is_even=False)
         rows = [Row("estimate", "", "", model, 0.15, 0.1, 0.2) for model in audit.p_values]
-        judged, _ = verdicts.judged(problem, rows, risk, audit.p_values, 0.95)
-        alarms.append(bool(judged[1].objections))
+        alarms.append(bool(judged(rows, sl.label_shift_fit(problem), audited, 0.95)[1].against))
     assert np.mean(alarms) <= 0.06
 
 
@@ -207,9 +201,12 @@ def test_no_figure_that_stands_for_part_of_the_target_is_shown_as_its_risk():
     problem = with_target(700, 300)
     report = sl.report(problem, audit=sl.audit(problem, [[0, 0], [10, 40]]))
     assert "is between" in report.summary and "70% of the rows" in report.summary
-    assert "0.200" not in f"{report} {report.details}" and "unknown (" in str(report)
+    assert (
+        "20.0%" not in report.summary
+        and "0.200" not in report.details
+        and "unknown (" in str(report)
+    )
     assert pd.isna(report.to_frame().risk["Audited risk"])
-    assert "is unknown" in sl.report(problem, weighted=sl.NoSupport("far apart")).summary
 
 
 def test_rows_without_overlap_lead_the_report_with_their_column():
@@ -220,7 +217,9 @@ def test_rows_without_overlap_lead_the_report_with_their_column():
         source.assign(g=False), target.assign(g=False), label="y", prediction="g", features=["age"]
     )
     report = study.report()
-    assert re.search(r"is between 0.1\d+ and 0.3\d+ .* [12]\d.\d% of .* in 'age'", report.summary)
+    assert re.search(
+        r"between 1\d.\d% and 3\d.\d%.* [12]\d% of .* in age.* 44 real", report.summary
+    )
     assert pd.isna(report.to_frame().risk["Covariate shift"])
 
 
@@ -228,3 +227,93 @@ def test_a_level_past_what_the_simulation_can_show_still_tests_the_assumptions()
     problem = with_target(7000, 3000)
     audit = sl.audit(problem, [[200, 3300], [400, 1100]])
     assert sl.report(problem, audit=audit, level=0.999).to_frame().against["Covariate shift"]
+
+
+SOURCE, TARGET = (pd.read_csv(NOTEBOOKS / f"samples/{name}.csv") for name in ("source", "target"))
+TRUTH = pd.read_csv(NOTEBOOKS / "samples/true_labels.csv").income
+COSTS = {("high", "low"): 5}
+
+
+def incomes(labels=0, target=TARGET, unsure=(), rng=0, **options):
+    study = sl.Study(
+        SOURCE, target, label="income", prediction="prediction", score="score", **options
+    )
+    if not labels:
+        return study
+    draw = study.draw(labels, rng=rng)
+    return study.with_labels(TRUTH[draw.ids].mask(np.isin(range(labels), unsure), "unsure"), draw)
+
+
+def answer(report, lead):
+    return next(paragraph.text for paragraph in report.answers if paragraph.lead.startswith(lead))
+
+
+def test_covariate_shift_stands_once_by_its_finest_estimate_and_a_score_is_no_feature():
+    report = incomes().report()
+    risks = report.to_frame().risk.dropna().map("{:.1%}".format)
+    assert risks["Covariate shift"] in report.summary and risks["Label shift"] in report.summary
+    assert risks["Covariate shift on cells"] not in str(report)
+    assert "feature" not in f"{report} {report.details}".lower()
+
+
+def test_the_fullest_page_has_under_250_words_before_its_tables():
+    target = TARGET.assign(always="high", never="low")
+    names = ("private-sector workers", "local-government workers")
+    earlier = incomes(100, TARGET[:1000], loss=COSTS)
+    for labels, unsure in ((0, ()), (100, (3, 9, 20, 40, 60)), (400, ())):
+        report = incomes(labels, target, unsure, loss=COSTS, names=names).report(
+            rival=["boosted", "always", "never"], thresholds=("score", "high"), earlier=earlier
+        )
+        in_view = report.to_html().partition("<body>")[2].partition("<table")[0]
+        assert len(re.sub("<[^>]*>", " ", in_view).split()) <= 250
+
+
+def test_the_old_figures_stand_beside_the_new():
+    page, wrong = str(incomes(200).report(groups=["married"])), SOURCE.income != SOURCE.prediction
+    precision = 1 - wrong[SOURCE.prediction == "high"].mean()
+    recall = 1 - wrong[SOURCE.income == "high"].mean()
+    assert re.search(rf"precision +{precision:.0%} +\d+%", page)
+    assert re.search(rf"recall +{recall:.0%} +\d+%", page)
+    assert re.search(rf"yes +49% +\d+ +{wrong[SOURCE.married == 'yes'].mean():.1%} +\d", page)
+
+
+def test_unsure_rows_do_not_hand_the_sweep_to_a_worse_threshold():
+    study = incomes(100, unsure=(3, 9, 20, 40, 60), loss=COSTS)
+    assert re.match(
+        r"Switch to .* 0.23 ", answer(study.report(thresholds=("score", "high")), "Thr")
+    )
+
+
+def test_a_saving_is_stated_as_a_share_of_the_cost():
+    study = incomes(
+        400, TARGET.assign(lower=np.where(TARGET.score > 0.2, "high", "low")), loss=COSTS
+    )
+    saving = -study.compare("lower").value / study.risk().value
+    assert f"saves about {saving:.0%} of the cost" in answer(study.report(rival="lower"), "Rival")
+
+
+def verdict_on(right, wrong, others):
+    """A rival is right on so many disputed labels, and wrong on so many, beside copies of ours."""
+    rows = pd.DataFrame({"g": [0] * 10_000, "rival": 1} | dict.fromkeys(range(others), 0))
+    study = sl.Study(pd.DataFrame({"y": [0, 1], "g": 0}), rows, label="y", prediction="g")
+    study = study.with_labels(pd.Series([1] * right + [0] * wrong, dtype=object), "random")
+    text = answer(study.report(rival=["rival", *range(others)]), "Rival")
+    return "Switch" in text, "confirm" in text
+
+
+def test_a_winner_must_hold_when_the_five_per_cent_is_shared():
+    assert verdict_on(61, 39, others=0) == (True, False)  # p = 0.028
+    assert verdict_on(61, 39, others=4) == (False, True)
+    assert verdict_on(65, 35, others=4) == (True, False)  # p = 0.003
+    assert verdict_on(45, 55, others=4) == verdict_on(45, 55, others=0) == (False, False)
+
+
+def test_without_labels_no_threshold_is_named():
+    assert not re.search(r"\d", answer(incomes().report(thresholds=("score", "high")), "Threshold"))
+
+
+def test_no_number_on_a_page_has_an_exponent():
+    tiny = TARGET.assign(p=TARGET.score / 1e6, shop=(TARGET.age // 40).mask(TARGET.index == 0))
+    study = incomes(100, tiny, loss={("high", "low"): 2e-5, ("low", "high"): 1e-5})
+    report = study.report(groups=["shop"], thresholds=("p", "high"))
+    assert not re.search(r"\de-\d|\bnan\b|\b1\.0\b", f"{report} {report.details}")

@@ -1,68 +1,73 @@
-"""Saving a file again changes no value, and values that really differ stay apart."""
+"""When two values, two names or two IDs are the same."""
 
-import numpy as np
+import pandas as pd
 import pytest
 
-from shiftlib._input.sameness import unified
-
-
-def written(style):
-    return lambda values: np.array([float(style % value) for value in values])
-
-
-SAVES = {
-    "9 decimals": written("%.9f"),
-    "4 decimals": written("%.4f"),
-    "6 digits": written("%g"),
-    "15 digits": written("%.15g"),
-    "float32": lambda values: values.astype("float32"),
-    "float32 as text": lambda values: np.array([float(str(v)) for v in values.astype("float32")]),
-}
-VALUES = {
-    "sevenths": np.arange(8) / 7,
-    "a forest of 300": np.arange(301) / 300,
-    "one value": np.array([1 / 3]),
-    "many sizes": -np.geomspace(0.0123, 98765.4321, 90),
-}
-
-
-@pytest.mark.parametrize("save", SAVES)
-@pytest.mark.parametrize("kind", VALUES)
-def test_a_saved_value_is_the_same_value(kind, save):
-    exact = VALUES[kind]
-    for pair in ((exact, SAVES[save](exact)), (SAVES[save](exact), exact)):
-        first, second = unified(*pair)
-        assert (first == second).all() and len(set(first)) == len(exact)
-
-
-def test_sevenths_survive_two_decimals_and_arithmetic():
-    sevenths = np.arange(8) / 7
-    first, second = unified(np.append(sevenths, 1 - sevenths), sevenths.round(2))
-    assert set(first) == set(second) and len(set(first)) == 8
-    assert len(set(np.concatenate(unified(sevenths, 1 - sevenths)))) == 8
-
-
-def test_a_measurement_is_rounded_as_the_other_sample_was():
-    fine = np.random.default_rng(0).random(2000) * 5
-    assert (unified(fine, np.arange(51) / 10)[0] == fine.round(1)).all()
+from shiftlib._input import sameness
 
 
 @pytest.mark.parametrize(
-    ("first", "second"),
+    ("one", "other"),
     [
-        ([0, 1], [0, 0.5, 1]),
-        ([0, 1], [0.05, 0.95]),
-        ([2023, 2024], [2024.25]),
-        ([0.001, 0.002], [0.001, 0.0014, 0.002]),
-        ([100_000_000, 200_000_000], [100_000_001]),
-        (np.arange(8) / 7, np.arange(10) / 9),
-        (np.arange(100) / 100, np.arange(100, 200) / 100),
-        (1.7e9 + np.arange(50) + 0.25, 1.7e9 + np.arange(50) + 0.75),
-        np.random.default_rng(0).normal(size=(2, 5000)) * 1e-20,
-        ([np.nan, np.inf, 0.5], [-np.inf, np.nan]),
-        ([], [0.5]),
+        (" north ", "north"),
+        ("40", "40.0"),
+        ("007", "7"),
+        ("'007", "007"),
+        ("TRUE", "True"),
+        ("12,5", "12.50"),
+        ("0.14285714285714285", "0.142857"),
+        ("1234567.4", "1.23457e+06"),
+        ("0.1234565", "0.12345649"),
+        ("12e4567890", "120e4567889"),
+        ("a\r\nb", "a\nb"),
     ],
 )
-def test_values_that_differ_are_left_alone(first, second):
-    for before, after in zip((first, second), unified(first, second)):
-        np.testing.assert_array_equal(after, before)
+def test_the_same_value(one, other):
+    assert sameness.same(one, other) and sameness.same(other, one)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("north", "North"),
+        ("1.0", "1.4"),
+        ("1", "1.00001"),
+        ("0.142857", "0.14286"),
+        ("0", "1e-9"),
+        ("12345678901234567890", "12345678901234567891"),
+        ("12e4567890", "12e4567891"),
+        ("12e4567890", "1.5"),
+        ("1e99999999999999999999", "1"),
+        ("nan", "1"),
+        ("inf", "-inf"),
+        ("", "0"),
+    ],
+)
+def test_another_value(one, other):
+    assert not sameness.same(one, other) and not sameness.same(other, one)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "among", "places"),
+    [
+        (["7", "12.0", "a"], ["012", "007", "A"], [1, 0, -1]),
+        (["007", "7", "07"], ["7", "007"], [1, 0, -1]),
+        (["007", "7"], ["7"], [-1, 0]),
+        (["1.1", "1e5"], ["1.10", "100000"], [-1, -1]),
+    ],
+)
+def test_leading_zeros_count_only_where_they_tell_ids_apart(wanted, among, places):
+    assert sameness.places(pd.Index(wanted), pd.Index(among)).tolist() == places
+
+
+def test_a_name_is_found_in_any_spelling_unless_two_would_fit():
+    wanted = ["YES ", 1.0, "true", "x", "X ", None, float("nan")]
+    assert sameness.named(wanted, ["Yes", "1", "x", "X", "nan"]).tolist() == [
+        0,
+        1,
+        1,
+        2,
+        -1,
+        -1,
+        -1,
+    ]

@@ -8,6 +8,7 @@ import pytest
 from scipy.stats import binomtest
 
 import shiftlib as sl
+from benchmarks import lists
 
 SOURCE = pd.DataFrame(
     {"y": [0] * 200 + [1] * 300 + [0] * 400 + [1] * 100, "g": [0] * 500 + [1] * 500}
@@ -352,3 +353,154 @@ def test_rounding_a_threshold_keeps_its_rule(scores):
 def test_a_study_can_be_pickled_while_the_labelling_goes_on():
     study = labelled(worked(), TRUTH, 50, rng=0)
     assert pickle.loads(pickle.dumps(study)).risk() == study.risk()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda rows: rows.sample(frac=1, random_state=0).reset_index(drop=True),
+        lambda rows: rows.assign(other=rows.other + 0.001),
+        lambda rows: rows.drop(columns="other"),
+    ],
+)
+def test_without_an_id_a_draw_is_refused_by_rows_that_read_differently(change):
+    draw = scored().draw(100, rng=0)
+    changed = sl.Study(OLD, change(NEW), label="y", prediction="g", score="score")
+    with pytest.raises(sl.InvalidInput, match="listed rows"):
+        changed.with_labels(NEW.y[draw.ids], draw)
+
+
+def test_a_draw_outlives_its_classifier_and_an_id_vouches_for_any_edit():
+    draw = scored().draw(100, rng=0)
+    retrained = NEW.assign(g=NEW.rival, score=0.5, note="new")[::-1].astype({"other": "float32"})
+    study = sl.Study(OLD, retrained, label="y", prediction="g", score="score")
+    assert study.with_labels(NEW.y[draw.ids], draw).risk().labels == 100
+    draw = worked(id="id").draw(20, rng=0)
+    edited = worked(TARGET.assign(always=0), id="id")
+    assert edited.with_labels(pd.Series(1, draw.ids), draw).risk().labels == 20
+
+
+@pytest.mark.parametrize(
+    ("ids", "as_given"),
+    [
+        (pd.date_range("2020", periods=1000), lambda ids: ids.strftime("%Y-%m-%d")),
+        (np.arange(1000), lambda ids: ids.astype(str)),
+        (np.arange(1000), lambda ids: ids.astype(float)),
+        ([f"{n:04}" for n in range(1000)], lambda ids: ids.astype(int)),
+    ],
+)
+def test_an_answer_counts_however_its_id_was_saved(ids, as_given):
+    study = worked(TARGET.assign(id=ids), id="id")
+    draw = study.draw(50, rng=0)
+    answers = TRUTH.set_axis(ids)[draw.ids]
+    again = answers.set_axis(as_given(answers.index))
+    assert study.with_labels(again, draw).risk() == study.with_labels(answers, draw).risk()
+
+
+@pytest.mark.parametrize(
+    ("classes", "plan", "filled"),
+    [(10, "Risk, then rival", 1), (5, "Both in one list", 1), (50, "Rival, then risk", 0.5)],
+)
+def test_an_aimed_list_biases_nothing(classes, plan, filled):
+    found = lists.trial(classes, plan, filled, draws=60)
+    assert abs(found["bias"]) < 0.015  # 60 draws leave a standard error of up to 0.007
+    assert min(found[estimate] for estimate in lists.ESTIMATES) >= 0.9
+
+
+def test_a_recall_from_random_labels_is_no_wider_than_the_exact_binomial_interval():
+    found = lists.trial(10, "Random rows", draws=60)
+    assert found["recall_width"] <= found["binomial_width"] and found["recall"] >= 0.92
+
+
+def test_the_recall_of_a_rare_class_covers_under_a_plan_for_the_risk():
+    rng = np.random.default_rng(0)
+    old, new = (
+        people(rng, 20_000, -4.2).assign(g=lambda rows: 1 * (rows.score > 1.8)) for _ in "ab"
+    )
+    study = sl.Study(old, new.drop(columns="y"), label="y", prediction="g", score="score")
+    truth, held = new.g[new.y == 1].mean(), []
+    for _ in range(300):
+        table = labelled(study, new.y, 100, rng=rng).metrics().set_index(["class", "metric"])
+        held += [holds(table.loc[1, "recall"], truth)] if (1, "recall") in table.index else []
+    assert 0.02 < new.y.mean() < 0.07 and len(held) > 250 and np.mean(held) >= 0.93
+
+
+def test_on_the_cells_of_its_draw_the_metrics_are_the_audits():
+    draw = worked().draw(100, rng=0)
+    study = worked().with_labels(TRUTH[draw.ids], draw)
+    audit = sl.audit(study.problem, pd.crosstab(TARGET.g[draw.ids], TRUTH[draw.ids]).to_numpy())
+    pd.testing.assert_frame_equal(study.metrics(), sl.metrics(study.problem, audit))
+    on_counts = sl.report(study.problem, audit=audit).to_frame()
+    pd.testing.assert_frame_equal(study.report().to_frame(), on_counts)
+    assert on_counts.against["Reweighted predictions"]
+
+
+def with_skips(budget, rng):
+    draw = scored().draw(budget, rng=rng)
+    answers = NEW.y[draw.ids].astype(object).mask(lambda y: y.index % 25 == 0, "unsure")
+    return scored().with_labels(answers, draw)
+
+
+def test_labels_needed_allows_for_skipped_rows():
+    study = with_skips(400, 0)
+    risk = study.risk()
+    margin = 0.8 * (risk.high - risk.low) / 2
+    needed = study.labels_needed(margin)
+    later = [with_skips(round(needed * 400 / risk.labels), seed).risk() for seed in range(10)]
+    assert np.mean([(risk.high - risk.low) / 2 for risk in later]) == pytest.approx(margin, rel=0.2)
+    assert study.labels_needed(0.999 * margin / 0.8) > risk.labels
+    with pytest.raises(sl.InvalidInput, match="skipped"):
+        study.labels_needed(0.01)
+
+
+def month(errors, skipped=0, **options):
+    """300 random labels, in one cell."""
+    answers = [1] * errors + ["unsure"] * skipped + [0] * (300 - errors - skipped)
+    return worked(TARGET.assign(g=0), **options).with_labels(pd.Series(answers), "random")
+
+
+def test_since_is_newcombes_interval():
+    gap = month(33).since(month(24))
+    now, then = (binomtest(n, 300).proportion_ci(method="wilson") for n in (33, 24))
+    down, up = (
+        np.hypot(0.11 - now.low, then.high - 0.08),
+        np.hypot(now.high - 0.11, 0.08 - then.low),
+    )
+    assert (gap.value, gap.low, gap.high) == pytest.approx((0.03, 0.03 - down, 0.03 + up), abs=2e-4)
+
+
+def test_since_counts_both_batches_skipped_rows_in_full():
+    gap = month(33, skipped=30).since(month(24, skipped=30))
+    assert gap.partial and gap.low == pytest.approx(month(33).since(month(54)).low)
+    assert gap.high == pytest.approx(month(63).since(month(24)).high)
+
+
+def test_since_is_at_this_studys_level():
+    assert month(33).since(month(24, level=0.5)) == month(33).since(month(24))
+
+
+@pytest.mark.parametrize(
+    ("earlier", "cause"),
+    [
+        (month(24, loss={(1, 0): 5}), "other costs"),
+        (month(33), "same rows and labels"),
+        (worked(), "no labels"),
+        (month(24).risk(), "must be a Study"),
+    ],
+)
+def test_since_needs_another_labelled_batch_with_the_same_costs(earlier, cause):
+    with pytest.raises(sl.InvalidInput, match=cause):
+        month(33).since(earlier)
+
+
+def test_several_rivals_share_a_list_and_are_ranked():
+    target = NEW.assign(noisy=NEW.g ^ (NEW.index % 10 == 0), perfect=NEW.y).drop(columns="y")
+    study, names = sl.Study(OLD, target, label="y", prediction="g"), ["noisy", "g", "perfect"]
+    draw = study.draw(150, rival=names, rng=0)
+    assert (draw.chances > 0).equals(target[names].ne(target.g, axis=0).any(axis=1))
+    study = study.with_labels(NEW.y[draw.ids], draw)
+    table = study.compare(names)
+    assert list(table.index) == ["perfect", "g", "noisy"]
+    assert list(table) == ["share", "value", "low", "high"]
+    for name, row in table.iterrows():
+        assert row.tolist() == [getattr(study.compare(name), column) for column in table]

@@ -1,7 +1,6 @@
-"""A course folder that version 0.2 wrote and a reader worked in, opened by today's version."""
+"""A course folder that an earlier version wrote and a reader worked in, opened by this one."""
 
 import contextlib
-import json
 import os
 import shutil
 import subprocess
@@ -9,10 +8,13 @@ import sys
 from pathlib import Path
 
 import nbformat
+import pandas as pd
 import pytest
 
 from shiftlib import cli
-from tests.recipe_runs import TARGET, fill, read_list, run, write
+from shiftlib.recipe import old_lists
+from shiftlib.recipe.records import Record
+from tests.recipe_runs import MINE, TARGET, fill, read_list, run, write
 
 RECIPE = Path("12_your_own_data.ipynb")
 SETTINGS = """
@@ -25,18 +27,20 @@ import json
 for cell in json.load(open("{RECIPE}", encoding="utf-8"))["cells"]:
     if cell["cell_type"] == "code":
         exec("".join(cell["source"]))
+    if "report" in globals():
+        break
 print(report.rows[0].risk)
 """
 
 
-@pytest.fixture(scope="module")
-def worked_in(tmp_path_factory, checkout):
+def worked_with(release, folder, settings, second_list):
     """That version's own code draws two lists. The reader fills one and a half of them."""
-    folder, environment = tmp_path_factory.mktemp("course"), os.environ.copy()
-    environment["PYTHONPATH"] = str(checkout("ac36922"))
 
     def released(code):
-        command = [sys.executable, "-c", code]
+        command, environment = (
+            [sys.executable, "-c", code],
+            os.environ | {"PYTHONPATH": str(release)},
+        )
         return subprocess.run(command, env=environment, check=True, capture_output=True).stdout
 
     def add_to_settings(text):
@@ -49,11 +53,16 @@ def worked_in(tmp_path_factory, checkout):
         released("from shiftlib.cli import main; main(['lab', '--no-start', '.'])")
         write()
         for budget in (60, 100):
-            add_to_settings(SETTINGS.format(budget=budget))
+            add_to_settings(SETTINGS.format(budget=budget) + settings)
             released(RUN_IT)
         fill(1)
-        fill(61, rows=20)
+        fill(second_list, rows=20)
         return folder, float(released(RUN_IT).splitlines()[-1])
+
+
+@pytest.fixture(scope="module")
+def worked_in(tmp_path_factory, checkout):
+    return worked_with(checkout("ac36922"), tmp_path_factory.mktemp("course"), "", 61)
 
 
 @pytest.fixture
@@ -64,30 +73,29 @@ def audited_risk(worked_in, tmp_path):
         yield worked_in[1]
 
 
+THEIRS = MINE | {"ID": None, "BUDGET": 100, "LOSS": {("churn", "stay"): 3}}
+
+
 def upgraded(**settings):
     cli.main(["lab", "--no-start", "."])
-    names, printed = run(nbformat.read(RECIPE, 4), **settings)
+    names, printed = run(**THEIRS | settings)
     return names["report"].rows[0], printed
 
 
-def test_the_readers_file_is_kept_and_their_settings_and_labels_carry_over(audited_risk, capsys):
-    theirs = RECIPE.read_bytes()
-    shutil.copy(RECIPE, "my copy.ipynb")
-    lists = {path: path.read_bytes() for path in Path("results").glob("*.csv")}
+def test_the_readers_chapter_stays_and_their_labels_count_in_the_new_one(audited_risk):
+    theirs = {path: path.read_bytes() for path in (RECIPE, *Path("results").glob("*.csv"))}
     for _ in range(2):
         audit, printed = upgraded()
         assert audit.risk == pytest.approx(audited_risk) and audit.left_out == pytest.approx(0)
         assert printed.count("Used results/to-label") == 2 and "Wrote" not in printed
-    assert capsys.readouterr().out.count("with your settings. Your old file is kept as") == 2
-    assert [path.read_bytes() for path in Path().glob("*from-0.2*")] == [theirs, theirs]
-    assert "# my files" in RECIPE.read_text("utf-8")
-    assert lists == {path: path.read_bytes() for path in lists}
+    assert theirs == {path: path.read_bytes() for path in theirs}
+    assert b"keep_lists" in Path("12_your_own_data-new.ipynb").read_bytes()
 
 
-def test_old_lists_survive_edits_made_before_the_upgrade(audited_risk):
-    write(target=TARGET.drop(columns="outcome").round({"spend": 1}).assign(note="new"))
+def test_old_lists_survive_a_new_column_and_a_sorted_list(audited_risk):
+    write(target=TARGET.drop(columns="outcome").assign(note="new"))
     path, table = read_list(61)
-    table.sort_values("age").to_csv(path, index=False)
+    table.sort_values("age").assign(remark="hard").to_csv(path, index=False)
     audit, _ = upgraded(ID="case")
     assert audit.risk == pytest.approx(audited_risk) and audit.left_out == pytest.approx(0)
 
@@ -98,28 +106,32 @@ def test_an_old_list_that_was_cut_to_its_finished_rows(audited_risk):
     assert upgraded()[0].risk == pytest.approx(audited_risk)
 
 
-def test_old_lists_wait_for_their_classifier_and_then_serve_any(audited_risk):
+def test_old_lists_wait_for_their_rows_and_their_classifier_and_then_serve_any(audited_risk):
     other = {"PREDICTION": "trees", "SCORE": "spend", "BUDGET": 0}
     row, printed = upgraded(**other)
-    assert row.kind == "source" and printed.count("under another PREDICTION or SCORE") == 2
+    assert row.kind == "source" and printed.count("Not used: results/to-label") == 2
+    write(target=TARGET.drop(columns="outcome").assign(age=TARGET.age + 1))
+    row, printed = upgraded(BUDGET=0)
+    assert row.kind == "source" and printed.count("Not used: results/to-label") == 2
+    write()
     upgraded()
     assert upgraded(**other)[0].kind == "audit"
 
 
-def test_an_untouched_recipe_is_simply_replaced(checkout, tmp_path, capsys):
-    code = f"from shiftlib.cli import main; main(['lab', '--no-start', {str(tmp_path)!r}])"
-    subprocess.run([sys.executable, "-c", code], cwd=checkout("ac36922"), check=True)
-    assert b"labels_so_far" in (tmp_path / RECIPE).read_bytes()
-    cli.main(["lab", "--no-start", str(tmp_path)])
-    assert b"keep_lists" in (tmp_path / RECIPE).read_bytes()
-    assert not list(tmp_path.glob("*from-0.2*")) and "Kept" not in capsys.readouterr().out
-
-
-def test_a_recipe_whose_settings_cell_has_gone_is_still_kept(audited_risk, capsys):
-    notebook = json.loads(RECIPE.read_text("utf-8"))
-    for cell in notebook["cells"]:
-        cell["metadata"] = {}
-    RECIPE.write_text(json.dumps(notebook))
-    cli.main(["lab", "--no-start", "."])
-    assert "by hand" in capsys.readouterr().out
-    assert json.loads(Path("12_your_own_data-from-0.2.ipynb").read_text()) == notebook
+@pytest.mark.parametrize("aims", ["", 'RIVAL, PRECISION_OF, ID = "trees", "churn", "case"'])
+def test_the_last_releases_chapter_and_lists_still_work(checkout, tmp_path, aims):
+    folder, risk = worked_with(checkout("4d3ab50"), tmp_path, aims, 2)
+    with contextlib.chdir(folder):
+        theirs = {path: path.read_bytes() for path in (RECIPE, *Path("results").glob("t/[dt]*"))}
+        cli.main(["lab", "--no-start", "."])
+        found = run(nbformat.read(RECIPE, 4))[0]["study"].risk()
+        assert theirs == {path: path.read_bytes() for path in theirs}
+        assert found.labels == 80 and found.low < risk < found.high
+        if not aims:
+            assert found.value == pytest.approx(risk)
+            return
+        # That version did not record which rows each aim could reach.
+        files = run(nbformat.read(RECIPE, 4))[0]["files"]
+        reach = old_lists.reach(Record.read(Path("results/t/draw-1.json")), TARGET.index, files)
+        kinds = (TARGET.prediction == "churn") + 2 * (TARGET.prediction != TARGET.trees)
+        assert pd.factorize(reach)[0].tolist() == pd.factorize(kinds)[0].tolist()
