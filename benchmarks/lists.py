@@ -16,6 +16,7 @@ import shiftlib as sl
 from benchmarks.timing import header, row
 from shiftlib import confusion
 from shiftlib.study.draws import together
+from shiftlib.study.means import class_shares
 
 ROWS, DRAWS = 4000, 500
 CLASSES = (2, 3, 5, 10, 20, 50)
@@ -86,7 +87,7 @@ def trial(classes: int, plan: str, filled: float = 1, draws: int = DRAWS) -> dic
         for name, result, truth in zip(ESTIMATES, results, truths):
             found[name].append(result.low <= truth <= result.high)
         # The table of `metrics` has no share, and no row for a range.
-        measures = confusion.from_labels(study.problem, audited._class_share(), 0.95)
+        measures = confusion.from_labels(study.problem, class_shares(audited._sample(), 0.95), 0.95)
         held = (measures.low <= true_metrics + 1e-9) & (true_metrics - 1e-9 <= measures.high)
         for metric, column in zip(confusion.METRICS, held[[0, -1]].T):
             found[metric].append(column)

@@ -18,10 +18,6 @@ from shiftlib.problem import Problem, require_valid
 def covariate_shift_risk(problem: Problem) -> CovariateShiftRisk:
     """The target risk if P(Y given cell) transfers.
 
-    Parameters
-    ----------
-    problem : Problem
-
     Returns
     -------
     CovariateShiftRisk

@@ -10,13 +10,8 @@ DATA = Path(__file__).parent / "data"
 def load_adult() -> pd.DataFrame:
     """Adult (Becker and Kohavi, UCI, CC BY 4.0): 32,561 people from the 1994 US census.
 
-    Returns
-    -------
-    DataFrame
-        Age, education, marriage, hours, sex, workclass, and whether income is high.
+    It has age, education, marriage, hours, sex, workclass, and whether income is high.
 
-    Examples
-    --------
     >>> sl.datasets.load_adult().shape
     (32561, 7)
     """
@@ -26,13 +21,8 @@ def load_adult() -> pd.DataFrame:
 def load_flights() -> pd.DataFrame:
     """Flights from New York to four airports in 2013 (nycflights13, Wickham, CC0).
 
-    Returns
-    -------
-    DataFrame
-        Month, day, origin and destination, and the air time and two delays in minutes.
+    It has month, day, origin and destination, and the air time and two delays in minutes.
 
-    Examples
-    --------
     >>> sl.datasets.load_flights().shape
     (58963, 7)
     """
@@ -40,16 +30,5 @@ def load_flights() -> pd.DataFrame:
 
 
 def load_survey() -> pd.DataFrame:
-    """Every method of the course on 44 pairs of source and target from the two data sets.
-
-    Returns
-    -------
-    DataFrame
-        One row a pair. `data/README.md` describes the columns.
-
-    Examples
-    --------
-    >>> len(sl.datasets.load_survey())
-    44
-    """
+    """Every method of the course on 44 real pairs. `data/README.md` describes the columns."""
     return pd.read_csv(DATA / "survey.csv", index_col="pair")

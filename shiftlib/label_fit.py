@@ -51,10 +51,6 @@ def statistic_and_p_value(source: np.ndarray, target: np.ndarray) -> tuple[float
 def label_shift_fit(problem: Problem) -> LabelShiftFit:
     """Test label shift on cells that are not merged by prediction, with noise in both samples.
 
-    Parameters
-    ----------
-    problem : Problem
-
     Returns
     -------
     LabelShiftFit
@@ -69,7 +65,7 @@ def label_shift_fit(problem: Problem) -> LabelShiftFit:
 
     Notes
     -----
-    With two cells, G is about the square of chapter 3's gap in standard deviations. The p-value
+    With two cells, G is about the square of the gap in standard deviations. The p-value
     counts a gap on either side of the edge, though only one side is infeasible. So there it is
     about twice the chance of so large a gap, and errs toward keeping label shift.
 

@@ -267,10 +267,8 @@ class Risk:
         if self.unlabelled_share < ROUNDING:
             return ""
         skipped = f" ({counted(self.skipped, 'listed row')} skipped)" if self.skipped else ""
-        share = percent(self.unlabelled_share)
-        return (
-            f"No label stands for {share} of the rows{skipped}: the interval allows any loss there."
-        )
+        rows = f"{percent(self.unlabelled_share)} of the rows{skipped}"
+        return f"No label stands for {rows}, so the interval allows them to be right or wrong."
 
     def __repr__(self) -> str:
         return self._stated("Target risk", rounded(self.value))

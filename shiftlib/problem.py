@@ -44,19 +44,6 @@ class Problem:
     def risk(self, table: ArrayLike) -> float:
         """The true risk of a target world: a table of probabilities, cells by classes.
 
-        Parameters
-        ----------
-        table : array_like, M by K
-
-        Returns
-        -------
-        float
-
-        Raises
-        ------
-        InvalidInput
-            If the table has the wrong shape or is not a distribution.
-
         Examples
         --------
         >>> round(sl.worked_example().risk([[0.04, 0.66], [0.08, 0.22]]), 2)
@@ -92,10 +79,6 @@ class Problem:
             Their names. The defaults are 0, 1, 2 and so on.
         loss : array_like, K by K, optional
             `loss[true][predicted]`, in the order of `classes`. The default is the zero-one loss.
-
-        Returns
-        -------
-        Problem
 
         Raises
         ------
@@ -137,10 +120,6 @@ class Problem:
             Every possible label. The default is the sorted labels of `y_true`.
         loss : array_like, K by K, optional
             `loss[true][predicted]`. It needs `classes`, unless the labels are 0, 1, 2 and so on.
-
-        Returns
-        -------
-        Problem
 
         Raises
         ------
@@ -191,16 +170,7 @@ class Problem:
 
 
 def source_risk(problem: Problem) -> SourceRisk:
-    """The mean loss of the labelled rows.
-
-    Parameters
-    ----------
-    problem : Problem
-
-    Returns
-    -------
-    SourceRisk
-        Its `value` is the target's risk too, if nothing shifts.
+    """The mean loss of the labelled rows. It is the target's risk too, if nothing shifts.
 
     Examples
     --------
@@ -222,10 +192,6 @@ class SourceRisk:
 
 def worked_example() -> Problem:
     """The table that the course is built on.
-
-    Returns
-    -------
-    Problem
 
     Examples
     --------

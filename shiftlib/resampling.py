@@ -84,8 +84,6 @@ def bootstrap(
     ------
     NoSupport, NotIdentified
         If the original counts give the model no estimate.
-    InvalidInput
-        If an option is unknown or out of range.
 
     Examples
     --------

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-import shiftlib as sl
 from shiftlib._display import percent
 from shiftlib._tables.models import BOTH
 from shiftlib._tables.rates import WITHIN_CLASS, conditional
-from shiftlib.bounds import covariate_line, label_line
+from shiftlib.bounds import covariate_line, label_line, robust_bound
+from shiftlib.errors import InvalidInput
 from shiftlib.figures.picture import (
     BOUND,
     COVARIATE,
@@ -22,6 +22,8 @@ from shiftlib.figures.picture import (
     Picture,
     own_style,
 )
+from shiftlib.intervals import share_interval
+from shiftlib.problem import Problem
 
 Series = Mapping[str, tuple[ArrayLike, str]]  # a name, its values and its style
 Marks = Mapping[str, tuple[float, float, str, str]]  # a name, its x and y, its style and its side
@@ -98,7 +100,7 @@ def histograms(
     `failures` hatches the values below `truth`, where an upper bound fails, and gives their share.
     """
     if failures and truth is None:
-        raise sl.InvalidInput("failures=True marks the values below the truth, so pass truth= too.")
+        raise InvalidInput("failures=True marks the values below the truth, so pass truth= too.")
     picture = Picture(alt, height=1.3 + 0.75 * len(samples))
     axes = picture.panel(0.25, 0.97, 0.55 / picture.get_figheight(), xlabel=xlabel, yticks=[])
     every_value = np.concatenate([np.ravel(values) for values, _ in samples.values()])
@@ -122,10 +124,10 @@ def histograms(
 
 
 @own_style()
-def risk_lines(problem: sl.Problem) -> Picture:
+def risk_lines(problem: Problem) -> Picture:
     """Both models' risks over the Wald interval. The words are placed for the worked example."""
-    bound = sl.robust_bound(problem, interval="wald")
-    low, high = sl.share_interval(problem.target[0], problem.target.sum(), interval="wald")
+    bound = robust_bound(problem, interval="wald")
+    low, high = share_interval(problem.target[0], problem.target.sum(), interval="wald")
     span = f"Over the interval from {low:.2f} to {high:.2f}"
     lines = "the covariate-shift line falls and the label-shift line rises until its worlds run out"
     peak = f"The highest possible point is {bound.value:.2f}."
@@ -147,7 +149,7 @@ def risk_panel(picture: Picture, right: float, least_share: float = 0) -> Panel:
     return axes
 
 
-def draw_risk_lines(axes: Panel, problem: sl.Problem, models: tuple[str, ...] = BOTH) -> None:
+def draw_risk_lines(axes: Panel, problem: Problem, models: tuple[str, ...] = BOTH) -> None:
     """Each model's risk against the share of the first cell, faint if it is not in `models`."""
     opacity = {model: 1 if model in models else FAINT for model in BOTH}
     every_share, pure_classes = np.array([1, 0]), conditional(problem.source, WITHIN_CLASS)[0]

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import shiftlib as sl
 from shiftlib._tables.rates import WITHIN_CLASS, conditional
 from shiftlib.figures.picture import (
     COVARIATE,
@@ -15,6 +14,7 @@ from shiftlib.figures.picture import (
     own_style,
 )
 from shiftlib.figures.tiles import require_two_by_two, short
+from shiftlib.problem import Problem
 
 X, Y = "features X", "label Y"
 PREVALENCES = (0, 0.25, 0.5, 0.75, 1)
@@ -78,7 +78,7 @@ def _draw_arrow(
 
 
 @own_style()
-def mixtures(problem: sl.Problem) -> Picture:
+def mixtures(problem: Problem) -> Picture:
     """The share of the first cell in several mixtures of the classes, against the target's."""
     require_two_by_two(problem)
     u_0, u_1 = conditional(problem.source, WITHIN_CLASS)[0]

@@ -3,12 +3,16 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-import shiftlib as sl
 from shiftlib._input.arguments import require_choice
 from shiftlib._tables.models import MODELS
 from shiftlib._tables.rates import WITHIN_CELL, WITHIN_CLASS, conditional
+from shiftlib.covariate import covariate_shift_risk
+from shiftlib.errors import InvalidInput
 from shiftlib.figures.picture import BOUND, SOURCE, STYLES, Panel, Picture, own_style
 from shiftlib.figures.tiles import draw_labels, draw_mosaic, require_two_by_two, short, square
+from shiftlib.label import label_shift_risk
+from shiftlib.labelling import audit
+from shiftlib.problem import Problem
 
 CHANGES = {"covariate": "columns\nchange\nwidth", "label": "bands\nchange\nheight"}
 
@@ -18,7 +22,7 @@ ROWS = (("precision", WITHIN_CELL, 0.89), ("recall", WITHIN_CLASS, 0.37))
 
 @own_style()
 def worlds(
-    problem: sl.Problem, tables: dict[str, np.ndarray], styles: list[str], within: int = WITHIN_CELL
+    problem: Problem, tables: dict[str, np.ndarray], styles: list[str], within: int = WITHIN_CELL
 ) -> Picture:
     """Two tables of probabilities side by side, each under its name and its risk."""
     require_two_by_two(problem)
@@ -32,7 +36,7 @@ def worlds(
 
 
 @own_style()
-def transfer(problem: sl.Problem, model: str) -> Picture:
+def transfer(problem: Problem, model: str) -> Picture:
     """The source beside the target that one assumption implies."""
     require_choice(model, MODELS, "model")
     source = problem.source / problem.source.sum()
@@ -45,7 +49,7 @@ def transfer(problem: sl.Problem, model: str) -> Picture:
 
 
 @own_style()
-def what_we_see(problem: sl.Problem) -> Picture:
+def what_we_see(problem: Problem) -> Picture:
     """The source in full, and the target with its labels unknown."""
     source, shares = problem.source / problem.source.sum(), conditional(problem.target)
     picture = worlds(problem, {"Source": source}, ["source"])
@@ -60,13 +64,13 @@ def what_we_see(problem: sl.Problem) -> Picture:
 
 
 @own_style()
-def labels_on_the_mosaic(problem: sl.Problem, labelled: ArrayLike) -> Picture:
+def labels_on_the_mosaic(problem: Problem, labelled: ArrayLike) -> Picture:
     """The labels in the target's columns, beside the mosaic that they suggest."""
     require_two_by_two(problem)
-    audit = sl.audit(problem, labelled)
-    labels = audit.labelled.sum(axis=1)
+    audited = audit(problem, labelled)
+    labels = audited.labelled.sum(axis=1)
     if not labels.all():
-        raise sl.InvalidInput("The picture needs labels in both cells, to cut both columns.")
+        raise InvalidInput("The picture needs labels in both cells, to cut both columns.")
     picture = Picture(height=3.1)
 
     dots = square(picture, 0.11, 0.41, top=0.88)
@@ -74,37 +78,37 @@ def labels_on_the_mosaic(problem: sl.Problem, labelled: ArrayLike) -> Picture:
     shares, found = conditional(problem.target), []
     for cell, left in enumerate([0, shares[0]]):
         name, wrong = short(problem.cells[cell], 8), 1 - problem.predicted[cell]
-        cut = audit.labelled[cell, 0] / labels[cell]
+        cut = audited.labelled[cell, 0] / labels[cell]
         dots.box((left, 0), shares[cell], 1, fill=False, edgecolor=SOURCE.colour, lw=2)
         dots.plot(
             [left, left + shares[cell]], [cut, cut], **BOUND.line(linestyle="--", linewidth=1)
         )
         draw_labels(dots, (left, shares[cell]), labels[cell], cut, filled_above=wrong == 1)
-        errors = audit.labelled[cell, wrong]
+        errors = audited.labelled[cell, wrong]
         dots.write(left + shares[cell] / 2, -0.03, f"{name}\n{errors} of {labels[cell]}", va="top")
         found.append(f"{errors} errors in {labels[cell]} labels in {name}")
 
     mosaic = square(picture, 0.6, 0.9, top=0.88)
-    draw_mosaic(mosaic, problem, audit.world, BOUND)
-    mosaic.heading(f"Audit: risk {audit.value:.2f}", BOUND)
+    draw_mosaic(mosaic, problem, audited.world, BOUND)
+    mosaic.heading(f"Audit: risk {audited.value:.2f}", BOUND)
     picture.text(0.505, 0.53, "the labels\nplace\neach cut\n→", ha="center", va="center")
     picture.alt = (
         f"Labels as dots in the target's two columns, with {', and '.join(found)}. "
-        f"Cutting each column in those proportions gives a risk of {audit.value:.2f}."
+        f"Cutting each column in those proportions gives a risk of {audited.value:.2f}."
     )
     return picture
 
 
 @own_style()
-def precision_and_recall(problem: sl.Problem) -> Picture:
+def precision_and_recall(problem: Problem) -> Picture:
     """Both ratios for the second class, in the source and in the world of each assumption."""
     require_two_by_two(problem)
     if problem.predicted.tolist() != [0, 1]:
-        raise sl.InvalidInput("The picture needs the second class predicted in the second cell.")
+        raise InvalidInput("The picture needs the second class predicted in the second cell.")
     worlds = {
         "source": ("Source", problem.source / problem.source.sum()),
-        "covariate": ("Covariate shift", sl.covariate_shift_risk(problem).world),
-        "label": ("Label shift", sl.label_shift_risk(problem).world),
+        "covariate": ("Covariate shift", covariate_shift_risk(problem).world),
+        "label": ("Label shift", label_shift_risk(problem).world),
     }
     picture = Picture(
         "Six mosaics. Precision is the pale part of the column that is predicted 1, and recall is "

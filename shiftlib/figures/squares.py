@@ -4,29 +4,33 @@ from collections.abc import Callable
 
 import numpy as np
 
-import shiftlib as sl
 from shiftlib._display import rounded
 from shiftlib._tables.models import MODELS
+from shiftlib.bounds import robust_bound
+from shiftlib.covariate import covariate_shift_risk
+from shiftlib.errors import Infeasible, NoSupport, NotIdentified
 from shiftlib.figures.picture import SOURCE, STYLES, Panel, Picture, own_style
 from shiftlib.figures.tiles import draw_mosaic, require_two_by_two, square
+from shiftlib.label import label_shift_risk
+from shiftlib.problem import Problem
 
 FOUR_WORLDS = {
     "source": lambda problem: problem.source / problem.source.sum(),
-    "covariate": lambda problem: sl.covariate_shift_risk(problem).world,
-    "label": lambda problem: sl.label_shift_risk(problem).world,
-    "bound": lambda problem: sl.robust_bound(problem, interval="wald").witness,
+    "covariate": lambda problem: covariate_shift_risk(problem).world,
+    "label": lambda problem: label_shift_risk(problem).world,
+    "bound": lambda problem: robust_bound(problem, interval="wald").witness,
 }
 NO_WORLD = {
-    sl.NoSupport: ("No support", "the target has rows\nin a cell where the\nsource has none"),
-    sl.NotIdentified: ("Not identified", "the source does not\nshow how the two\nclasses differ"),
-    sl.Infeasible: ("Infeasible", "no mixture of the\ntwo classes gives\nthe target's shares"),
+    NoSupport: ("No support", "the target has rows\nin a cell where the\nsource has none"),
+    NotIdentified: ("Not identified", "the source does not\nshow how the two\nclasses differ"),
+    Infeasible: ("Infeasible", "no mixture of the\ntwo classes gives\nthe target's shares"),
 }
 VERDICT_POINTS = 21  # the four numbers are the largest type in the course
 VERDICT_ROOM = 150  # points times letters, beyond which a verdict is wider than its square
 
 
 @own_style()
-def four_numbers(problem: sl.Problem) -> Picture:
+def four_numbers(problem: Problem) -> Picture:
     """The source, the world of each assumption, and the worst world of the robust set."""
     picture = Picture(height=2.9)
     risks = draw_four_numbers(four_squares(picture, problem), problem, two_decimals)
@@ -38,7 +42,7 @@ def two_decimals(risk: float) -> str:
     return f"{risk:.2f}"
 
 
-def four_squares(picture: Picture, problem: sl.Problem) -> list[Panel]:
+def four_squares(picture: Picture, problem: Problem) -> list[Panel]:
     """An empty square for each of the four numbers, under its name and its condition."""
     require_two_by_two(problem)
     x = "g(X)" if problem.cells_from == "predictions" else "X"
@@ -62,7 +66,7 @@ def four_squares(picture: Picture, problem: sl.Problem) -> list[Panel]:
 
 
 def draw_four_numbers(
-    squares: list[Panel], problem: sl.Problem, shown: Callable[[float], str] = rounded
+    squares: list[Panel], problem: Problem, shown: Callable[[float], str] = rounded
 ) -> str:
     """Fill each square with its world and risk, or the reason for none. Say the same in words."""
     samples = {"source": problem.source, "target": problem.target}
@@ -75,7 +79,7 @@ def draw_four_numbers(
     for axes, (kind, world_of) in zip(squares, FOUR_WORLDS.items()):
         try:
             world = np.maximum(world_of(problem), 0)
-        except (sl.NoSupport, sl.NotIdentified, sl.Infeasible) as error:
+        except (NoSupport, NotIdentified, Infeasible) as error:
             verdict, reason = NO_WORLD[type(error)]
             axes.write(0.5, 0.5, reason)
             said.append(f"{axes.get_label()}: {verdict.lower()}, because {reason}.")

@@ -3,10 +3,10 @@
 import numpy as np
 from matplotlib.colors import to_rgb
 
-import shiftlib as sl
 from shiftlib._tables.rates import WITHIN_CELL, conditional
+from shiftlib.errors import InvalidInput
 from shiftlib.figures.picture import DPI, TRUTH, Panel, Picture, Style
-from shiftlib.problem import require_valid
+from shiftlib.problem import Problem, require_valid
 
 PALENESS = 0.85  # the share of white in a correct tile, on which black type is easy to read
 
@@ -23,12 +23,10 @@ LARGEST_DOT = 6.0  # in points
 DOT_ROOM = 38.0  # n dots of this size over √n fit in a narrow column without touching
 
 
-def require_two_by_two(problem: sl.Problem) -> None:
+def require_two_by_two(problem: Problem) -> None:
     if require_valid(problem).source.shape != (2, 2):
         size = f"{len(problem.cells)} cells and {len(problem.classes)} classes"
-        raise sl.InvalidInput(
-            f"The picture is two by two, but this problem has {size}. Use report."
-        )
+        raise InvalidInput(f"The picture is two by two, but this problem has {size}. Use report.")
 
 
 def short(name: object, most: int = 16) -> str:
@@ -50,7 +48,7 @@ def square(picture: Picture, left: float, right: float, top: float = 0.86) -> Pa
 
 def draw_mosaic(
     axes: Panel,
-    problem: sl.Problem,
+    problem: Problem,
     world: np.ndarray,
     style: Style,
     *,

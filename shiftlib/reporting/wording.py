@@ -180,9 +180,7 @@ def _basis(found: Findings) -> str:
         return ""
     risk = found.audited.so_far.risk
     if risk.labels == found.problem.target.sum():
-        return (
-            "Every row is labelled, so the figure is exact, and the interval is for like batches."
-        )
+        return "Every row is labelled, so the figure is exact. The interval is for similar batches."
     drawn = "The rows were drawn at random."
     if not found.audited.is_even:
         drawn = (
@@ -199,7 +197,7 @@ def _next_step(found: Findings, units: Units) -> str:
     risk = found.audited.so_far.risk if found.audited else None
     rows = found.problem.target.sum()
     if risk is not None and risk.skipped:
-        return "To narrow the interval, first label those."
+        return "To narrow the interval, first label the skipped rows."
     if found.needed is None or (risk is not None and risk.labels == rows):
         return ""
     margin, total = found.needed

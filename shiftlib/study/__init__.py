@@ -15,7 +15,6 @@ from __future__ import annotations
 import copy
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -24,12 +23,9 @@ import pandas as pd
 from shiftlib import confusion, labelling
 from shiftlib._display import NotedFrame, level_text, listed
 from shiftlib._input import arguments
-from shiftlib._input.columns import LEAST_ROWS, MAX_CATEGORIES
 from shiftlib._solvers import forecast
-from shiftlib._tables.rates import weighted_means
-from shiftlib.errors import InvalidInput, NoSupport, NothingToDraw
-from shiftlib.features import risk_from_features
-from shiftlib.labelling import Audit, Change, Risk, Since
+from shiftlib.errors import InvalidInput, NothingToDraw
+from shiftlib.labelling import Change, Risk, Since
 from shiftlib.problem import Problem
 from shiftlib.reporting import findings
 from shiftlib.reporting.page import Report
@@ -37,7 +33,6 @@ from shiftlib.study import draws, means, rivals, rows
 from shiftlib.study.draws import Draw
 from shiftlib.study.labels import Labels
 from shiftlib.study.means import NO_LABEL, Losses, Sample
-from shiftlib.weights import WeightedRisk
 
 BEST_OF_SEVERAL = "The best of several looks better than it is."
 
@@ -111,8 +106,6 @@ class Study:
         )
         self._labels = Labels(self._rows.cell, np.full(len(self._rows.cell), NO_LABEL))
         self._names, self._level = arguments.two_names(names, "names"), level
-        # It takes seconds and needs no labels, so the studies that `with_labels` makes share it.
-        self._from_features = _WithoutLabels(self._rows)
 
     @property
     def problem(self) -> Problem:
@@ -127,27 +120,14 @@ class Study:
         rival: Rivals | None = None,
         rng: arguments.Seed = None,
     ) -> Draw:
-        """A list of target rows to label, none of them on a list that the study holds.
+        """A list of `budget` target rows to label, or all that no list of this study holds yet.
 
-        Parameters
-        ----------
-        budget : int
-            How many. If fewer rows are left, the list has them all.
-        precision_of : class, optional
-            Keep to the rows that are predicted to be this class.
-        rival : column name, or a list of them, optional
-            Keep to the rows where any of these columns differs from the prediction.
-        rng : int or numpy.random.Generator, optional
+        Label its `ids` from the top. Its `chances` are those that every target row had.
 
-        Returns
-        -------
-        Draw
-            `ids`, to be labelled from the top, and the `chances` that each row had.
-
-        Notes
-        -----
         By default the list follows `plan_labels`. With under four labels a cell, it takes the
-        predictions as cells, or else simply random rows.
+        predictions as cells, or else simply random rows. `precision_of` keeps to the rows that are
+        predicted to be that class. `rival`, a column or a list of them, keeps to the rows where
+        any of those differs from the prediction.
         """
         arguments.require_positive_integer(budget, "budget")
         cell, predicted = self._rows.cell, self._rows.predicted
@@ -175,76 +155,39 @@ class Study:
         )
 
     def with_labels(self, answers: pd.Series, draw: Draw | Literal["random"]) -> Study:
-        """A new study with these labels too.
+        """A new study with these labels too: a Series of true labels, indexed by ID.
 
-        Parameters
-        ----------
-        answers : Series
-            True labels, indexed by ID. A listed row is *skipped* if it is marked "unsure", or
-            has no answer and lies above one that has. It counts against both ends of an interval.
-        draw : Draw or "random"
-            From any study of the same target rows. "random" says that the rows of `answers` were
-            drawn at random from the whole target; if it has every row, those not blank.
+        `draw` may come from any study of the same target rows. Or it is "random": the rows of
+        `answers` were drawn at random from the whole target (if it has every row, those not blank).
 
-        Returns
-        -------
-        Study
-
-        Notes
-        -----
-        A row's chance is its chance of being listed, times the share of the list that was reached.
-        The chances of several lists add, and a row that two of them reached counts twice.
+        A listed row is *skipped* if it is marked "unsure", or has no answer and lies above one that
+        has. It counts against both ends of an interval. A row's chance is its chance of being
+        listed, times the share of the list that was reached. The chances of several lists add, and
+        a row that two of them reached counts twice.
         """
         study = copy.copy(self)
         study._labels = self._labels.joined(answers, draw, self._rows)
         return study
 
     def risk(self) -> Risk:
-        """The target's risk from the labels, with no assumption about the shift.
+        """The target's risk from the labels, with no shift assumption: `value`, `low` and `high`.
 
-        Returns
-        -------
-        Risk
-            `value`, `low` and `high`. Skipped rows, and rows that no list could have held, make
-            up `unlabelled_share`. Past 5% of the target, it displays as a range alone.
-
-        Notes
-        -----
-        A cell whose rows had a chance, but that has no labels, is merged with the rest of its
-        prediction, or else with all the others. Rows that an aimed list could reach are always
-        kept apart from those that it could not. A cell's labels count at their effective sample
-        size. For `value` alone, a cell without answers borrows the mean rate of the others.
+        Skipped rows, and rows that no list could have held, make up `unlabelled_share`. Past 5% of
+        the target, the result displays as a range alone. `means.py` has the method.
         """
-        sample = self._sample()
-        losses = Losses.of(sample, self.problem.losses, sample.cell)
-        return means.mean(sample, losses, [sample.cell, self._rows.predicted], self._level)
+        return means.risk(self.problem, self._sample(), self._level)
 
     def since(self, earlier: Study) -> Since:
-        """This study's risk minus that of another batch, each from its own labels.
+        """This study's risk minus that of an earlier batch, with its own labels and the same costs.
 
-        Parameters
-        ----------
-        earlier : Study
-            With the same costs.
-
-        Returns
-        -------
-        Since
-            `value`, `low` and `high`, above 0 if the risk has risen.
+        Its `value`, `low` and `high` are above 0 if the risk has risen.
         """
         return labelling.since(self.risk(), self._earlier_risk(earlier))
 
     def by(self, column: Hashable) -> NotedFrame:
-        """The risk in each subgroup: the weighted mean over its rows alone.
+        """The risk for each value of a target column: the weighted mean over those rows alone.
 
-        Parameters
-        ----------
-        column : name of a target column, with up to 200 values
-
-        Returns
-        -------
-        DataFrame
-            Indexed by the values: `share`, `labels`, `value`, `low` and `high`.
+        The table has the columns `share`, `labels`, `value`, `low` and `high`.
         """
         group, names = self._rows.groups(column)
         everyone, sizes = self._sample(), np.bincount(group)
@@ -257,18 +200,11 @@ class Study:
         return _table(pd.DataFrame(columns, names), risks)
 
     def compare(self, rival: Rivals) -> Any:
-        """The risk of another classifier minus ours. Only the rows where they differ count.
+        """The risk of the predictions in a target column, minus ours: below 0 if they are better.
 
-        Parameters
-        ----------
-        rival : name of a target column of predictions, or a list of them
-
-        Returns
-        -------
-        Comparison or DataFrame
-            `value`, `low` and `high`, below 0 if the rival is better; and `share`, the rows on
-            which the two differ. If none of those has a label, `value` is the middle of the range.
-            A list gives a table of these, indexed by rival, best first.
+        It has `value`, `low` and `high`; and `share`, the rows on which the two differ. If none of
+        those has a label, `value` is the middle of the range. A list of columns gives a table of
+        these four, indexed by rival, best first.
         """
         gaps = self._compared(self._rivals(rival))
         if not self._is_list(rival):
@@ -282,15 +218,7 @@ class Study:
     def thresholds(self, column: Hashable, positive: Hashable) -> rivals.Sweep:
         """`compare`, for about ten rules "predict `positive` where `column` is at least this".
 
-        Parameters
-        ----------
-        column : name of a target column of numbers
-        positive : one of the two classes
-
-        Returns
-        -------
-        DataFrame
-            `threshold`, `value`, `low` and `high`. A notebook shows its curve too.
+        The table has `threshold`, `value`, `low` and `high`. A notebook shows its curve too.
         """
         gaps = self._compared(self._rules(column, positive))
         note = (
@@ -305,46 +233,31 @@ class Study:
 
         Nothing in them is random, so `rng` has no effect.
         """
-        found = confusion.from_labels(self.problem, self._class_share(), self._level)
+        shares = means.class_shares(self._sample(), self._level)
+        found = confusion.from_labels(self.problem, shares, self._level)
         return confusion.as_frame(found, self.problem, self._level)
 
     def change(self) -> Change:
-        """Why the risk differs from the source's: the mix of cells, and the rates within them.
+        """Why the risk differs from the source's: the `mix` of cells, and the `rates` within them.
 
-        Returns
-        -------
-        Change
-            `mix` and `rates`, which sum to the change, and `low` and `high` for `rates`.
-
-        Raises
-        ------
-        NoSupport
-            If the source lacks a cell, or no label stands for over 5% of the target.
+        `low` and `high` are for `rates`. It raises `NoSupport` if the source lacks a cell, or no
+        label stands for over 5% of the target.
         """
         return labelling.split_change(self.problem, self.risk())
 
     def labels_needed(self, margin: float) -> int:
         """About how many labels in all would narrow the risk's interval to ± `margin`.
 
-        Parameters
-        ----------
-        margin : float
-            Half of the interval's width.
-
-        Returns
-        -------
-        int
-            It rests on the rates in the labels so far or, without any, on the source's. A number
-            above the target's rows means that only a larger batch would do.
-
-        Notes
-        -----
         Chapter 10's n = 1.96² p (1 - p) / margin² is for random rows. This searches for the number
-        at which the audit's own interval is that narrow, which is usually a little smaller. It
-        takes rows to go on being skipped as often as so far, and refuses a margin that this rules
-        out.
+        at which the audit's own interval is that narrow, which is usually a little smaller. A
+        number above the target's rows means that only a larger batch would do.
+
+        It rests on the rates in the labels so far or, without any, on the source's. It takes rows
+        to go on being skipped as often as so far, and refuses a margin that this rules out.
         """
-        so_far = self._so_far() if self._labels.known.any() else None
+        so_far = None
+        if self._labels.known.any():
+            so_far = means.so_far(self.problem, self._sample(), self._level)
         return forecast.labels_needed(self.problem, margin, so_far, self._level)
 
     def report(
@@ -358,22 +271,8 @@ class Study:
     ) -> Report:
         """The report, with whatever the labels so far can say.
 
-        Parameters
-        ----------
-        groups : list of target columns, optional
-            For `by`.
-        rival : column name, or a list of them, optional
-            For `compare`.
-        thresholds : (column, positive), optional
-            For `thresholds`.
-        earlier : Study, optional
-            For `since`. The report calls it by the name of its target.
-        about : dict, optional
-            Further facts to list.
-
-        Returns
-        -------
-        Report
+        It adds `by` for each of `groups`, `compare` for `rival`, `thresholds` for a pair (column,
+        positive), and `since` for `earlier`. `about` is a dict of further facts to list.
         """
         asked = findings.Asked(
             groups={name: self._groups(name) for name in rows.names(groups, "groups")}
@@ -395,9 +294,12 @@ class Study:
 
         audited = None
         if self._labels.known.any():
-            is_even = np.ptp(self._sample().chance) == 0
+            sample, level = self._sample(), self._level
             audited = findings.Audited(
-                self._so_far(), self._class_share(), self._as_counts(), is_even
+                so_far=means.so_far(self.problem, sample, level),
+                class_share=means.class_shares(sample, level),
+                table=means.as_counts(self.problem, sample, level),
+                is_even=np.ptp(sample.chance) == 0,
             )
         data = self._rows
         setting = findings.Setting(
@@ -408,8 +310,7 @@ class Study:
             features=[*data.features, *data.categorical],
             score=data.score,
         )
-        weighted = self._from_features.estimate
-        return Report.of(findings.gathered(self.problem, setting, weighted, audited, asked))
+        return Report.of(findings.gathered(self.problem, setting, data.weighted, audited, asked))
 
     def __repr__(self) -> str:
         return (
@@ -421,48 +322,6 @@ class Study:
         if not self._labels.known.any():
             raise InvalidInput("The study has no labels yet. Call draw, and then with_labels.")
         return self._labels.sample
-
-    def _class_share(self) -> confusion.ClassShare:
-        """In the cells of the draw. Finer ones only cost width, since few rows are of a class."""
-        sample = self._sample().gathered()
-        drawn_alike, _ = pd.factorize(sample.chance)
-
-        def class_share(y: int, cells: np.ndarray) -> Risk:
-            among = cells[sample.cell]
-            some = sample.at(among)
-            is_y = Losses(some.label == y, np.zeros(among.sum()), np.ones(among.sum()))
-            return means.mean(some, is_y, [drawn_alike[among]], self._level)
-
-        return class_share
-
-    def _so_far(self) -> forecast.SoFar:
-        """A cell's labels are worth nothing to a forecast if some of its rows had no chance."""
-        sample, cells = self._sample(), len(self.problem.cells)
-        losses = Losses.of(sample, self.problem.losses, sample.cell)
-        e = [
-            weighted_means(
-                np.where(self._labels.known, losses.seen, end), sample.weight, sample.cell, cells
-            )
-            for end in (losses.least, losses.most)
-        ]
-        n = np.zeros(cells)
-        n[: sample.cell.max() + 1] = means.worth(sample, sample.cell)
-        n[sample.cell[sample.chance == 0]] = 0
-        return forecast.SoFar(self.risk(), np.array(e), n)
-
-    def _as_counts(self) -> Audit | None:
-        """The labels as counts, if they are a plain random sample of each cell."""
-        sample, known = self._sample(), self._labels.known
-        is_even = pd.Series(sample.chance).groupby(sample.cell).nunique().max() == 1
-        if (
-            not is_even
-            or sample.weight[~known].any()
-            or self.problem.source.size > arguments.MAX_TESTED
-        ):
-            return None
-        counts = np.zeros_like(self.problem.source)
-        np.add.at(counts, (sample.cell[known], sample.label[known]), 1)
-        return labelling.audit(self.problem, counts, level=self._level)
 
     def _earlier_risk(self, earlier: Study) -> Risk:
         if not isinstance(earlier, Study):
@@ -477,9 +336,7 @@ class Study:
             )
         if findings.unusual_costs(earlier.problem) != findings.unusual_costs(self.problem):
             raise InvalidInput("The earlier study has other costs. Give both the same loss.")
-        at_our_level = copy.copy(earlier)
-        at_our_level._level = self._level
-        return at_our_level.risk()
+        return means.risk(earlier.problem, earlier._sample(), self._level)
 
     def _groups(self, column: Hashable) -> pd.DataFrame | None:
         """`by`, with each group's risk in the source as `old`. None until there are labels."""
@@ -529,28 +386,3 @@ def _table(first_columns: pd.DataFrame, risks: list, note: str = "") -> NotedFra
     if any(risk.partial for risk in risks):
         note += " Where too few rows have a label to stand for them, there is only the interval."
     return NotedFrame.of(table, note)
-
-
-class _WithoutLabels:
-    def __init__(self, data: rows.Rows) -> None:
-        self._data = data
-
-    @cached_property
-    def estimate(self) -> WeightedRisk | NoSupport | None:
-        """Chapter 9's, if there is more to go on than the prediction, and rows enough to learn."""
-        data = self._data
-        if data.inputs == [data.prediction] or min(len(data.source), len(data.target)) < LEAST_ROWS:
-            return None
-        inputs, categorical = data.inputs, [data.prediction, *data.categorical]
-        if len(data.problem.classes) > MAX_CATEGORIES:  # too many to be a column of codes
-            inputs, categorical = inputs[1:], categorical[1:]
-        try:
-            return risk_from_features(
-                data.source_losses(),
-                source=data.source[inputs],
-                target=data.target[inputs],
-                categorical=[name for name in categorical if name in inputs],
-                rng=0,
-            )
-        except NoSupport as reason:
-            return reason  # the report says why there is no estimate

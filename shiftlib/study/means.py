@@ -10,8 +10,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from shiftlib._input.arguments import MAX_TESTED
+from shiftlib._solvers.forecast import SoFar
 from shiftlib._tables.rates import loss_ranges, ratio, weighted_means
-from shiftlib.labelling import Risk, audited_risk, interval
+from shiftlib.confusion import ClassShare
+from shiftlib.labelling import Audit, Risk, audit, audited_risk, interval
+from shiftlib.problem import Problem
 
 # Labels that are worth less than this stand for a corner of their cell, and not for the cell.
 # One label is worth 1 if the cell's rows had equal chances, and Neyman's rule costs it far less.
@@ -38,8 +42,8 @@ def mean(
     least = np.where(n > 0, least, weighted_means(losses.least, rows.size, cell, len(n)))
     most = np.where(n > 0, most, weighted_means(losses.most, rows.size, cell, len(n)))
     at_least, at_most = (
-        np.where(n > 0, weighted_means(np.where(answered, losses.seen, end), w, cell, len(n)), own)
-        for end, own in ((losses.least, least), (losses.most, most))
+        np.where(n > 0, weighted_means(values, w, cell, len(n)), own_end)
+        for values, own_end in zip(losses.ends(rows), (least, most))
     )
     (low, _), (_, high) = (
         interval(  # the costless rows are one more cell, whose loss is known to be 0
@@ -106,6 +110,45 @@ def worth(rows: Sample, cell: np.ndarray) -> np.ndarray:
     return np.where(n >= LEAST_WORTH, n, 0)
 
 
+def risk(problem: Problem, rows: Sample, level: float) -> Risk:
+    losses = Losses.of(rows, problem.losses, rows.cell)
+    return mean(rows, losses, [rows.cell, problem.predicted[rows.cell]], level)
+
+
+def class_shares(rows: Sample, level: float) -> ClassShare:
+    """In the cells of the draw. Finer ones only cost width, since few rows are of a class."""
+    rows = rows.gathered()
+    drawn_alike, _ = pd.factorize(rows.chance)
+
+    def class_share(y: int, cells: np.ndarray) -> Risk:
+        among = cells[rows.cell]
+        is_y = Losses(rows.label[among] == y, np.zeros(among.sum()), np.ones(among.sum()))
+        return mean(rows.at(among), is_y, [drawn_alike[among]], level)
+
+    return class_share
+
+
+def so_far(problem: Problem, rows: Sample, level: float) -> SoFar:
+    """For a forecast, a cell's labels are worth nothing if some of its rows had no chance."""
+    losses, cells = Losses.of(rows, problem.losses, rows.cell), len(problem.cells)
+    e = [weighted_means(values, rows.weight, rows.cell, cells) for values in losses.ends(rows)]
+    n = np.zeros(cells)
+    n[: rows.cell.max() + 1] = worth(rows, rows.cell)
+    n[rows.cell[rows.chance == 0]] = 0
+    return SoFar(risk(problem, rows, level), np.array(e), n)
+
+
+def as_counts(problem: Problem, rows: Sample, level: float) -> Audit | None:
+    """The labels as a table, if they are a plain random sample of each cell."""
+    known = rows.label != NO_LABEL
+    is_even = pd.Series(rows.chance).groupby(rows.cell).nunique().max() == 1
+    if not is_even or rows.weight[~known].any() or problem.source.size > MAX_TESTED:
+        return None
+    counts = np.zeros_like(problem.source)
+    np.add.at(counts, (rows.cell[known], rows.label[known]), 1)
+    return audit(problem, counts, level=level)
+
+
 class Sample(NamedTuple):
     """Target rows and their labels. Each entry stands for `size` rows that are alike."""
 
@@ -136,3 +179,7 @@ class Losses(NamedTuple):
     def of(cls, rows: Sample, table: np.ndarray, line: np.ndarray) -> Losses:
         """`table` has a column for each class, and `line` is each entry's row in it."""
         return cls(table[line, rows.label], table.min(axis=1)[line], table.max(axis=1)[line])
+
+    def ends(self, rows: Sample) -> list[np.ndarray]:
+        """Each entry's loss if one without a label has its lowest, and if it has its highest."""
+        return [np.where(rows.label != NO_LABEL, self.seen, end) for end in (self.least, self.most)]

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from numbers import Real
 
 import numpy as np
@@ -11,10 +12,13 @@ import pandas as pd
 from shiftlib._display import listed
 from shiftlib._input import arguments, sameness
 from shiftlib._input.arguments import Labels
+from shiftlib._input.columns import LEAST_ROWS, MAX_CATEGORIES
 from shiftlib._tables.rates import weighted_means
-from shiftlib.errors import InvalidInput
+from shiftlib.errors import InvalidInput, NoSupport
+from shiftlib.features import risk_from_features
 from shiftlib.problem import Problem
 from shiftlib.study import cells
+from shiftlib.weights import WeightedRisk
 
 Costs = Mapping[tuple[Hashable, Hashable], float]
 
@@ -77,6 +81,28 @@ class Rows:
             for name in (self.label, self.prediction)
         )
         return self.problem.loss[true, predicted]
+
+    @cached_property
+    def weighted(self) -> WeightedRisk | NoSupport | None:
+        """Chapter 9's estimate, if there is more to go on than the prediction, and rows enough.
+
+        It takes seconds and needs no labels, so the studies that `with_labels` makes share it.
+        """
+        inputs, codes = self.inputs, [self.prediction, *self.categorical]
+        if inputs == [self.prediction] or min(len(self.source), len(self.target)) < LEAST_ROWS:
+            return None
+        if len(self.problem.classes) > MAX_CATEGORIES:  # too many to be a column of codes
+            inputs.remove(self.prediction)
+        try:
+            return risk_from_features(
+                self.source_losses(),
+                source=self.source[inputs],
+                target=self.target[inputs],
+                categorical=[name for name in codes if name in inputs],
+                rng=0,
+            )
+        except NoSupport as reason:
+            return reason  # the report says why there is no estimate
 
     def source_risks(self, name: Hashable, groups: pd.Index) -> np.ndarray:
         """The source's risk in each of these groups, or NaN where it has no such rows."""
