@@ -38,10 +38,9 @@ def entries_of(name: str, page: str) -> list[dict[str, str]]:
     reader.feed(page)
     sections = {anchor: parts for anchor, parts in reader.sections.items() if parts["heading"]}
     title = _tidy(next(iter(sections.values()))["heading"])
-    mark = "#/" if '<div class="slides">' in page else "#"  # a deck has its own kind of anchor
     return [
         {
-            "href": f"{name}{mark}{anchor}",
+            "href": f"{name}#{anchor}",
             "title": title,
             "section": _tidy(parts["heading"]) if anchor else "",
             "text": escape(_tidy(parts["text"]), quote=False),  # it is shown as HTML

@@ -76,8 +76,9 @@ def test_a_teacher_still_finds_the_notes(visit):
 
 
 def test_a_result_in_a_deck_opens_its_slide(visit):
-    page = visit("index.html", PHONE)
-    result = search(page, "importance weighting").and_(page.locator("[href*='lecture-']")).first
+    page = visit("index.html")
+    page.locator("#quarto-search input").first.fill("importance weighting")
+    result = page.locator(".aa-Panel a[href*='lecture-']").first
     heading = result.locator(".search-result-section").inner_text()
     result.click()
     expect(current(page)).to_contain_text(heading)
