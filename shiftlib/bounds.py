@@ -1,7 +1,8 @@
 """Worst cases (chapters 4 and 6): the largest risk in a stated set of target worlds T.
 
 With two cells, each model's risk is a straight line in q_a, so it is worst at an end of the shares
-that the model allows. In a larger table those ends become the corners of a linear programme:
+that the model allows. The pictures draw those lines. For a table of any size, the same worst case
+is the answer to a linear programme:
 
     max R(T), where   q⁻ ≤ T's share of each cell ≤ q⁺   and   rate⁻ ≤ each of T's rates ≤ rate⁺
 

@@ -2,7 +2,8 @@
 
     precision = hits / (hits + false alarms)        recall = hits / (hits + missed cases)
 
-F1 is the same ratio with the mean of the false alarms and the missed cases.
+F1 is the same ratio with the mean of the false alarms and the missed cases. The intervals come
+from `from_labels` and `under_model`.
 """
 
 from __future__ import annotations

@@ -2,7 +2,8 @@
 
     w(x) ∝ d(x) / (1 - d(x))        R̂_T = Σ w_i ℓ_i / Σ w_i
 
-Here d(x) is the chance that a row at x came from the target.
+Here d(x) is the chance that a row at x came from the target. (The weights of labelled target rows
+are in `study/labels.py`.)
 """
 
 from __future__ import annotations

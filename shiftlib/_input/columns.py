@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from shiftlib._display import listed
 from shiftlib._input import arguments, sameness
-from shiftlib._input.precision import at_one_precision
+from shiftlib._input.digits import at_one_precision
 from shiftlib.errors import InvalidInput
 
 MAX_CATEGORIES = 200  # scikit-learn's trees take 255, and more is likely to be an ID

@@ -15,6 +15,7 @@ from shiftlib.figures.picture import BOUND, SOURCE, STYLES, TRUTH, Panel, Pictur
 from shiftlib.figures.tiles import draw_labels
 
 PATIENTS = 1000  # costs are shown for this many
+NAMED_TILE = 0.3  # the least height at which a tile's name clears the dashed line
 GRADES = hospital.GRADES.tolist()
 KNOWN = hospital.problem(hospital.RULES[0])  # the counts are the same under every rule
 WIDTHS = conditional(KNOWN.target)
@@ -165,11 +166,13 @@ def _draw_grades(axes: Panel, world: np.ndarray, rule: int, style: Style) -> Non
     """Cut each column, with its ill patients on top. The rule's errors are dark."""
     for grade, left, width, ill in zip(GRADES, LEFTS, WIDTHS, conditional(world)[:, 1]):
         treated = grade >= rule
-        for top, height, wrong in ((0, ill, not treated), (ill, 1 - ill, treated)):
+        tiles = ("ill", 0, ill, not treated), ("healthy", ill, 1 - ill, treated)
+        for name, top, height, wrong in tiles:
             face = (style.colour, 1 if wrong else 0.15)
             axes.box((left, top), width, height, fc=face, ec="white", lw=1)
-    axes.write(WIDTHS[0] / 2, 0.93, "healthy", color="white" if rule == GRADES[0] else "black")
-    axes.write(1 - WIDTHS[-1] / 2, 0.42, "ill")
+            if height > NAMED_TILE:
+                ink = "white" if wrong else "black"
+                axes.write(left + width / 2, top + height - 0.07, name, color=ink, size=9)
     edge = LEFTS[rule - 1]
     axes.plot([edge, edge], [1, -0.09], **TRUTH.line(linewidth=3), clip_on=False, zorder=5)
     axes.write(edge + 0.02, -0.06, "treat →", ha="left", weight="bold")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from shiftlib._input import arguments
-from shiftlib._input.precision import at_one_precision
+from shiftlib._input.digits import at_one_precision
 from shiftlib.errors import InvalidInput
 from shiftlib.problem import Problem
 

@@ -64,7 +64,7 @@ def remembered(rows: Rows, chosen: np.ndarray) -> pd.DataFrame:
     return _without_outputs(rows.target.iloc[chosen], rows).set_axis(rows.ids[chosen])
 
 
-def require_same_rows(draw: Draw, places: np.ndarray, rows: Rows) -> None:
+def require_fitting(draw: Draw, places: np.ndarray, rows: Rows) -> None:
     """An `id` is the caller's word for the rows. An index is not, since pandas renumbers it."""
     if draw.remembered is None or (rows.id is not None and rows.id == draw.id_column):
         return

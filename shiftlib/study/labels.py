@@ -1,4 +1,7 @@
-"""The lists that a study holds, their answers, and the weight that each labelled row carries."""
+"""The lists that a study holds, their answers, and the weight that each labelled row carries.
+
+weight = 1 / chance, where a row's chance adds up over the lists that could have reached it
+"""
 
 from __future__ import annotations
 
@@ -14,7 +17,7 @@ from shiftlib._display import listed
 from shiftlib._input import arguments, sameness
 from shiftlib._tables.rates import ratio
 from shiftlib.errors import InvalidInput
-from shiftlib.study.draws import Draw, require_same_rows
+from shiftlib.study.draws import Draw, require_fitting
 from shiftlib.study.means import NO_LABEL, Sample
 from shiftlib.study.rows import Rows, positions
 
@@ -132,7 +135,7 @@ def _listing(draw: Draw, answered: np.ndarray, rows: Rows) -> Listing:
     places = sameness.places(draw.ids, rows.ids)
     if (places < 0).all():
         raise InvalidInput("The draw lists no row of this target. Use the same rows and IDs.")
-    require_same_rows(draw, places, rows)
+    require_fitting(draw, places, rows)
     places = places[places >= 0]
 
     then = sameness.places(rows.ids, draw.chances.index)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from shiftlib._input.precision import at_one_precision
+from shiftlib._input.digits import at_one_precision
 
 
 def written(style):
