@@ -20,6 +20,7 @@ from shiftlib._display import (
     span,
 )
 from shiftlib._tables.cells import absorbed_note, unseen_share
+from shiftlib._tables.small_counts import SPARSE
 from shiftlib.intervals import Estimate, difference
 from shiftlib.label import is_infeasible
 from shiftlib.labelling import Risk
@@ -43,16 +44,17 @@ def answers(found: Findings) -> Iterator[Paragraph]:
         gap = risk and labelling.since(risk, earlier)
         change = _change(gap.estimate, _value(gap), units) if gap else "The change needs labels."
         yield Paragraph(f"The {units.measure} was {units.risk(earlier)}. {change}", f"Since {name}")
+    choices = []
     if asked.rivals is not None:
-        lead = "Rivals" if len(asked.rivals.gaps) > 1 else "Rival"
-        yield Paragraph(_verdict(asked.rivals, _quoted, risk, units), lead)
+        choices.append(("Rivals" if len(asked.rivals.gaps) > 1 else "Rival", asked.rivals, _quoted))
     if asked.sweep is not None:
         column, positive, verdict = asked.sweep
-
-        def rule(threshold: Hashable) -> str:
-            return f"predicting {_quoted(positive)} from {column} {_shown(threshold)} up"
-
-        yield Paragraph(_verdict(verdict, rule, risk, units), "Threshold")
+        rule = f"predicting {_quoted(positive)} where {column} is at least"
+        choices.append(("Threshold", verdict, lambda name: f"{rule} {_shown(name)}"))
+    # Only one switch can be made, so only the larger of two proven gains says to.
+    gains = [verdict.gaps[verdict.best].value for _, verdict, _ in choices if verdict.is_proven]
+    for lead, verdict, name_of in choices:
+        yield Paragraph(_verdict(verdict, name_of, min(gains, default=0), risk, units), lead)
     if closing := f"{_basis(found)} {_next_step(found, units)}".strip():
         yield Paragraph(closing)
 
@@ -81,8 +83,8 @@ def _estimates(found: Findings, units: Units) -> Iterator[Paragraph]:
             text = f"If {_condition(found, row)}, the {units.measure} is {about}{figure}."
         if row.left_out:
             columns = first_few([str(name) for name in row.left_out_by], IN_VIEW)
-            unlike = "unlike any seen before" + (f" in {columns}" if columns else "")
-            text += f" That allows for {_share(row.left_out)} of the rows being {unlike}."
+            unlike = "unlike any seen before" + (f" (in {columns})" if columns else "")
+            text += f" That allows for the {_share(row.left_out)} of rows that are {unlike}."
         yield Paragraph(text, short_name(row))
 
 
@@ -141,14 +143,20 @@ def _costs(problem: Problem, most: int) -> str:
 
 
 def _change(gap: Estimate, value: float | None, units: Units) -> str:
-    change = units.gap(value, gap.low, gap.high)
     if gap.low > 0 or gap.high < 0:
-        return f"It has got {'worse' if gap.low > 0 else 'better'}, by {change}."
-    return f"The difference, {change}, is too uncertain to call it a change."
+        way = "worse" if gap.low > 0 else "better"
+        return f"It has got {way}, by {units.size(value, gap.low, gap.high)}."
+    return (
+        f"The difference, {units.gap(value, gap.low, gap.high)}, is too uncertain to call a change."
+    )
 
 
 def _verdict(
-    verdict: Verdict, name: Callable[[Hashable], str], risk: Risk | None, units: Units
+    verdict: Verdict,
+    name: Callable[[Hashable], str],
+    top_gain: float,
+    risk: Risk | None,
+    units: Units,
 ) -> str:
     gaps, best, is_proven = verdict
     unjudged = sum(gap.unlabelled_share == 1 for gap in gaps.values())
@@ -169,10 +177,13 @@ def _verdict(
         )
         advice = "That could be luck, so confirm it with fresh labels before you switch."
         return f"{hope} {name(best)}. It {change}. {advice}{rest}"
+    saving = units.size(_value(gap), gap.low, gap.high) + ("" if units.is_rate else " per row")
     if risk is not None and not (risk.partial or gap.partial) and -gap.value < risk.value:
-        change = f"saves about {_share(-gap.value / risk.value)} of the {units.what}: it {change}"
+        saving = f"about {_share(-gap.value / risk.value)} of the {units.what}, or {saving}"
+    if gap.value > top_gain:
+        return f"A smaller gain comes from {name(best)}, which saves {saving}.{rest}"
     tried = f" The gain holds after allowing for the {len(gaps)} tried." if len(gaps) > 1 else ""
-    return f"Switch to {name(best)}. That {change}.{tried}{rest}"
+    return f"Switch to {name(best)}. That saves {saving}.{tried}{rest}"
 
 
 def _basis(found: Findings) -> str:
@@ -201,11 +212,11 @@ def _next_step(found: Findings, units: Units) -> str:
     if found.needed is None or (risk is not None and risk.labels == rows):
         return ""
     margin, total = found.needed
-    within = f"±{in_full(100 * margin, 3)} points" if units.is_rate else f"±{in_full(margin, 3)}"
+    within = f"±{in_full(100 * margin, 3)}%" if units.is_rate else f"±{in_full(margin, 3)}"
     if total > rows:
         return f"A margin of {within} would need more labels than there are rows."
     if risk is None:
-        return f'About {total:,} labels would measure it to {within}, with no "if".'
+        return f"Labels would settle it. At the old rates, about {total:,} would give {within}."
     return f"A margin of {within} needs about {max(total - risk.labels, 1):,} more labels."
 
 
@@ -248,10 +259,10 @@ def _classes(found: Findings) -> Iterator[Block]:
 
 
 def _measure(measures: confusion.Measures, place: tuple[int, int]) -> str:
-    ends = f"{_share(measures.low[place])} to {_share(measures.high[place])}"
+    value, low, high = (part[place] for part in (measures.value, measures.low, measures.high))
+    ends = f"{_share(low, like=value)} to {_share(high, like=value)}"
     if measures.unlabelled[place]:
         return f"unknown ({ends})"
-    value = measures.value[place]
     return _share(value) if np.isnan(value) else f"{_share(value)} ({ends})"
 
 
@@ -264,12 +275,19 @@ def _groups(column: Hashable, table: pd.DataFrame | None, units: Units) -> Block
             _shown(row.Index),
             _share(row.share),
             f"{row.labels:,}",
-            "none" if np.isnan(row.old) else units.number(row.old),
+            _before(row.old, row.old_rows, units),
             units.figure(None if pd.isna(row.value) else row.value, row.low, row.high),
         ]
         for row in table.itertuples()
     ]
     return Table(title, ["Group", "Rows", "Labels", "Before", "Now"], lines)
+
+
+def _before(risk: float, rows: int, units: Units) -> str:
+    """It has no interval, so it says when it rests on few rows."""
+    if rows == 0:
+        return "none"
+    return units.number(risk) + (f" in {counted(rows, 'row')}" if rows < SPARSE else "")
 
 
 def details(found: Findings) -> Iterator[Block]:
@@ -356,10 +374,12 @@ def _quoted(name: object) -> str:
     return f'"{name}"' if isinstance(name, str) else _shown(name)
 
 
-def _share(share: float) -> str:
+def _share(share: float, like: float | None = None) -> str:
+    """`like` is the estimate of which this is an end, so that the two have the same decimals."""
     if np.isnan(share):
         return "none"
-    return f"{share:.1%}" if 0 < round(min(share, 1 - share), 9) < NEAR_AN_END else f"{share:.0%}"
+    like = share if like is None else like
+    return f"{share:.1%}" if 0 < round(min(like, 1 - like), 9) < NEAR_AN_END else f"{share:.0%}"
 
 
 class Units(NamedTuple):
@@ -400,10 +420,16 @@ class Units(NamedTuple):
     def risk(self, risk: Risk) -> str:
         return self.figure(_value(risk), risk.low, risk.high)
 
-    def gap(self, value: float | None, low: float, high: float) -> str:
+    def gap(self, value: float | None, low: float, high: float, sign: str = "+") -> str:
+        points, ends = " points" * self.is_rate, [self._digits(end, sign) for end in (low, high)]
         if value is None:
-            return f"between {self._digits(low, '+')} and {self.signed(high)}"
-        return f"{self.signed(value)} ({self._digits(low, '+')} to {self._digits(high, '+')})"
+            return f"between {ends[0]} and {ends[1]}{points}"
+        return f"{self._digits(value, sign)}{points} ({ends[0]} to {ends[1]})"
+
+    def size(self, value: float | None, low: float, high: float) -> str:
+        """A gap whose direction the sentence gives."""
+        nearer, further = sorted([abs(low), abs(high)])
+        return self.gap(value and abs(value), nearer, further, sign="")
 
     def _digits(self, value: float, sign: str) -> str:
         value = round(value, 12) * (100 if self.is_rate else 1)

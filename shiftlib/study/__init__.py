@@ -344,7 +344,8 @@ class Study:
         if not self._labels.known.any():
             return None
         table = self.by(column)
-        return table.assign(old=self._rows.source_risks(column, table.index))
+        old, old_rows = self._rows.source_risks(column, table.index)
+        return table.assign(old=old, old_rows=old_rows)
 
     def _is_list(self, rival: Rivals) -> bool:
         """A tuple may be one column's name."""

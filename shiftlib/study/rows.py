@@ -104,15 +104,15 @@ class Rows:
         except NoSupport as reason:
             return reason  # the report says why there is no estimate
 
-    def source_risks(self, name: Hashable, groups: pd.Index) -> np.ndarray:
-        """The source's risk in each of these groups, or NaN where it has no such rows."""
+    def source_risks(self, name: Hashable, groups: pd.Index) -> tuple[np.ndarray, np.ndarray]:
+        """The source's risk in each of these groups, and how many rows it has there."""
         (place,) = sameness.named([name], list(self.source))
         if place < 0:
-            return np.full(len(groups), np.nan)
+            return np.zeros(len(groups)), np.zeros(len(groups), dtype=int)
         codes, found = pd.factorize(self.source.iloc[:, place], use_na_sentinel=False)
         risks = weighted_means(self.source_losses(), 1, codes, len(found))
         places = sameness.places(groups, pd.Index(found))
-        return np.where(places >= 0, risks[places], np.nan)
+        return risks[places], np.bincount(codes)[places] * (places >= 0)
 
 
 def checked(

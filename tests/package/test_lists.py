@@ -439,7 +439,9 @@ def test_an_earlier_batch_is_measured_by_its_own_lists():
     fill(folder="next", target=later)
     names, _ = run(**settings)
     gap = names["study"].since(earlier)
-    assert f"{100 * gap.value:+.1f} points ({100 * gap.low:+.1f} to" in names["report"].summary
+    assert re.search(
+        rf"{100 * gap.value:.1f} points \(\+?{100 * gap.low:.1f} to", names["report"].summary
+    )
     assert len(list(Path("results/t").glob("to-label*"))) == 1
 
 

@@ -217,9 +217,7 @@ def test_rows_without_overlap_lead_the_report_with_their_column():
         source.assign(g=False), target.assign(g=False), label="y", prediction="g", features=["age"]
     )
     report = study.report()
-    assert re.search(
-        r"between 1\d.\d% and 3\d.\d%.* [12]\d% of .* in age.* 44 real", report.summary
-    )
+    assert re.search(r"between 1\d.\d% and 3\d.\d%.* [12]\d% of .*in age.* 44 real", report.summary)
     assert pd.isna(report.to_frame().risk["Covariate shift"])
 
 
@@ -317,3 +315,12 @@ def test_no_number_on_a_page_has_an_exponent():
     study = incomes(100, tiny, loss={("high", "low"): 2e-5, ("low", "high"): 1e-5})
     report = study.report(groups=["shop"], thresholds=("p", "high"))
     assert not re.search(r"\de-\d|\bnan\b|\b1\.0\b", f"{report} {report.details}")
+
+
+def test_of_a_rival_and_a_threshold_only_the_larger_gain_says_to_switch():
+    rivals = {"slight": np.where(TARGET.score > 0.42, "high", "low"), "perfect": TRUTH}
+    study = incomes(600, TARGET.assign(**rivals), loss=COSTS)
+    for rival, lead in (("slight", "Threshold"), ("perfect", "Rival")):
+        report = study.report(rival=rival, thresholds=("score", "high"))
+        assert report.summary.count("saves") == 2 and report.summary.count("Switch") == 1
+        assert "Switch" in answer(report, lead)
