@@ -268,7 +268,7 @@ class Risk:
             return ""
         skipped = f" ({counted(self.skipped, 'listed row')} skipped)" if self.skipped else ""
         rows = f"{percent(self.unlabelled_share)} of the rows{skipped}"
-        return f"No label stands for {rows}, so the interval allows them to be right or wrong."
+        return f"The labels say nothing of {rows}, which the interval allows to be right or wrong."
 
     def __repr__(self) -> str:
         return self._stated("Target risk", rounded(self.value))

@@ -49,7 +49,7 @@ class Problem:
         >>> round(sl.worked_example().risk([[0.04, 0.66], [0.08, 0.22]]), 2)
         0.74
         """
-        world = tables.world(table, self.source.shape)
+        world = tables.world(table, self.cells, self.classes)
         q = world.sum(axis=WITHIN_CELL)
         e = mean_loss(world, self.losses, WITHIN_CELL)
         return float(q @ e)  # R = Σ q_x e_x

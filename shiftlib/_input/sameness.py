@@ -90,7 +90,7 @@ def named(wanted: Sequence[object], among: Sequence[Hashable]) -> np.ndarray:
 def places(wanted: pd.Index, among: pd.Index) -> np.ndarray:
     """The place of each ID, or -1. Letter case counts.
 
-    pandas and spreadsheets drop leading zeros, so those count only where they tell two IDs apart.
+    pandas and spreadsheets drop zeros from a number, so those count only where they tell IDs apart.
     """
     exact = among.get_indexer(wanted)
     if (exact < 0).any():
@@ -103,7 +103,9 @@ def places(wanted: pd.Index, among: pd.Index) -> np.ndarray:
 
 def _without_zeros(value: object) -> str:
     text = plain(value)
-    return text.lstrip("0") or "0" if text.isdecimal() else text
+    if number := re.fullmatch(r"0*(\d+)(?:(\.\d*?)0*)?", text):
+        return number[1] + (number[2] or "")
+    return text
 
 
 class Changed(NamedTuple):

@@ -101,8 +101,9 @@ def of_rows(
     return Table(source, target, predicted, _loss_matrix(loss, classes), cells, classes)
 
 
-def world(table: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
+def world(table: ArrayLike, cells: Labels, classes: Labels) -> np.ndarray:
     """A table of probabilities, cells by classes."""
+    table, shape = _in_order(table, "table", cells, classes), (len(cells), len(classes))
     chances = arguments.numbers(table, "table", 2)
     if chances.shape != shape:
         raise InvalidInput(f"table has shape {chances.shape}, but cells by classes is {shape}.")
@@ -116,9 +117,7 @@ def target_labels(
     """Counts of labelled target rows, cells by classes."""
     shape = len(cells), len(classes)
     arguments.require_entries(len(cells) * len(classes), "An audit is")
-    labelled = arguments.named_table(labelled, "labelled")
-    for names, axis in zip((cells, classes), getattr(labelled, "axes", [])):
-        arguments.require_same_order(names, axis, "The problem and labelled")
+    labelled = _in_order(labelled, "labelled", cells, classes)
     counts = arguments.counts(labelled, "labelled", 2)
     if counts.shape != shape or not counts.any():
         raise InvalidInput(f"labelled must count some rows, in a table of {shape}.")
@@ -126,6 +125,14 @@ def target_labels(
     if overfull:
         raise InvalidInput(f"labelled has more rows than the target in cell {listed(overfull)}.")
     return counts
+
+
+def _in_order(table: ArrayLike, name: str, rows: Labels, columns: Labels) -> ArrayLike:
+    """A table is read by position, so any names on its rows and columns must agree with that."""
+    named = arguments.named_table(table, name)
+    for expected, axis in zip((rows, columns), getattr(named, "axes", [])):
+        arguments.require_same_order(expected, axis, f"The problem and the labels of {name}")
+    return named
 
 
 def _named_features(
@@ -193,9 +200,7 @@ def _loss_matrix(loss: ArrayLike | None, classes: Labels) -> np.ndarray:
     k = len(classes)
     if loss is None:
         return 1 - np.eye(k)
-    loss = arguments.named_table(loss, "loss")
-    for axis in getattr(loss, "axes", []):
-        arguments.require_same_order(classes, axis, "classes and the labels of loss")
+    loss = _in_order(loss, "loss", classes, classes)
     matrix = arguments.numbers(loss, "loss", 2, signed=True).copy()
     if matrix.shape != (k, k):
         raise InvalidInput(

@@ -11,10 +11,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from shiftlib._input.sheets import read_sheet
 from shiftlib.cli.folder import write_whole
 from shiftlib.errors import InvalidInput, ShiftError
 from shiftlib.recipe.lists import keep_lists, labelled, next_path
-from shiftlib.recipe.reading import Files, read
+from shiftlib.recipe.reading import LIST, Files, read
 from shiftlib.recipe.settings import Settings
 from shiftlib.reporting.page import Report
 from shiftlib.study import Study
@@ -55,22 +56,41 @@ def write_report(study: Study, files: Files) -> Report:
 
 
 def _earlier_files(files: Files, path: str) -> Files:
-    """That batch needs only the columns that its own risk does."""
-    settings = replace(
-        files.settings,
-        target_csv=path,
-        target_name=Path(path).stem,
-        classes=list(files.classes.names),
-        features=[],
-        categorical=[name for name in files.settings.categorical if name == files.settings.score],
-        rival=None,
-        groups=[],
-        thresholds=None,
-        unknown=[],
+    """That batch needs only its predictions. It uses the ID and the score if it has them."""
+    settings, name = files.settings, Path(path).stem
+    if name.startswith(LIST):
+        raise InvalidInput(
+            f"EARLIER_CSV, {path}, is a list. Name the target that it was drawn from."
+        )
+    sheet = read_sheet(
+        path, [settings.prediction], skip_rows=settings.target_options.get("skip_rows", 0)
     )
-    earlier = read(settings)
+    id, score = (
+        column if column and sheet.has(column) else None for column in (settings.id, settings.score)
+    )
+    earlier = read(
+        replace(
+            settings,
+            target_csv=path,
+            target_name=name
+            if name != files.target.path.stem
+            else f"{sheet.path.parent.name}/{name}",
+            id=id,
+            score=score,
+            classes=list(files.classes.names),
+            features=[],
+            categorical=[column for column in settings.categorical if column == score],
+            rival=None,
+            groups=[],
+            thresholds=None,
+            unknown=[],
+        )
+    )
     if earlier.folder == files.folder:
-        raise InvalidInput("EARLIER_CSV is the same file as TARGET_CSV. Name an earlier batch.")
+        raise InvalidInput(
+            f"EARLIER_CSV and TARGET_CSV both keep their lists in {files.folder.as_posix()}. Name "
+            "an earlier batch, whose file has a name of its own."
+        )
     return earlier
 
 

@@ -50,16 +50,18 @@ def labelled(files: Files) -> tuple[Study, int, list[AimKey]]:
     """The study with all its labels so far, how many rows are listed, and for which aims."""
     files.remarks.clear()
     written_ids(files.target, files.settings.id)  # faulty IDs are refused before anything is saved
-    records = {path: Record.read(path) for path in sorted(files.folder.glob(f"{RECORD}-*.json"))}
-    records = old_lists.records_of(files) | records
+    old_lists.adopt(files)
+    paths = sorted(files.folder.glob(f"{RECORD}-*.json"))
+    records = {path: Record.read(path).under(files.settings.id) for path in paths}
     _mention_strays(files)
 
     study, listed = files.study, set()
     given: Given = {}
     for path, places in require_same_rows(records, files).items():
         draw = _draw_of(records[path], places, files)
-        answers = _answers(list_of(path), records[path], places, draw, files)
-        _require_agreement(answers, list_of(path), given, files)
+        list_path = old_lists.located(list_of(path))
+        answers = _answers(list_path, records[path], places, draw, files)
+        _require_agreement(answers, list_path, given, files)
         study = study.with_labels(answers, draw)
         listed.update(draw.ids)
     aims = [aim for record in records.values() for aim in record.aims]
@@ -137,9 +139,10 @@ def _mention_strays(files: Files) -> None:
         if re.fullmatch(rf"{LIST}-\d+\.csv", path.name):
             raise InvalidInput(
                 f"{path.absolute()} has lost {record_of(path).name}, with its rows' chances. "
-                "Restore that from a copy. If there is none, move the list out of its folder, and "
-                "run again with the target and the settings that drew it. That lists the same rows "
-                "again, so you can save your filled list over the new one."
+                "Restore that from a copy. If there is none, move this list out of its folder, "
+                "with any later lists and their records. Run again with the settings that drew "
+                "it, and the target as it was then, in the same order. That lists the same rows "
+                "again, so you can then move your files back over the new list."
             )
         files.say(
             f"Not used: {path.as_posix()}, because no record goes with it. If it is a filled list, "
@@ -202,7 +205,7 @@ def _aims(files: Files) -> list[Aim]:
         aims.append(Aim(key, f"the precision of {label!r}", precision_of=label))
     if settings.rivals:
         columns = sorted({settings.prediction, *settings.rivals})  # swapping them asks nothing new
-        words = f"comparing {' with '.join(map(repr, columns))}"
+        words = f"comparing {', '.join(map(repr, columns))}"
         aims.append(Aim(["RIVAL", *columns], words, rival=settings.rivals))
     return aims
 
@@ -225,7 +228,7 @@ def _save(draws: list[tuple[Aim, Draw]], files: Files, rng: np.random.Generator)
     except BaseException:
         record_of(path).unlink()  # or the next run would wait for a list that never was
         raise
-    purpose = " and ".join(aim.words for aim, _ in draws)
+    purpose = ", and for ".join(aim.words for aim, _ in draws)
     print(f"Wrote {path.as_posix()}: {len(draw.ids):,} rows to label, for {purpose}.")
 
 

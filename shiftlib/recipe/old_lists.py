@@ -18,7 +18,7 @@ from shiftlib._input.sheets import read_sheet
 from shiftlib.errors import InvalidInput
 from shiftlib.recipe.list_files import shown_ids
 from shiftlib.recipe.reading import ANSWER, RESULTS, ROW, Files
-from shiftlib.recipe.records import FOR_THE_RISK, RECORD, Record, record_of
+from shiftlib.recipe.records import FOR_THE_RISK, Record, record_of
 from shiftlib.study.cells import band_edges, bands_at
 from shiftlib.study.draws import Draw
 
@@ -41,20 +41,30 @@ def reach(record: Record, places: np.ndarray, files: Files) -> np.ndarray:
     return code
 
 
-def records_of(files: Files) -> dict[Path, Record]:
-    """Those of this target's lists from version 0.2. A list that fits it is given one first."""
+def adopt(files: Files) -> None:
+    """Give each list from version 0.2 that fits the target a record in the target's folder."""
     by_mark: dict[str, list[Path]] = {}
     for path in sorted(RESULTS.glob("*.csv")):
         if match := re.fullmatch(NAME, path.name):
             by_mark.setdefault(match[1], []).append(path)
     for mark, paths in by_mark.items():
-        lacking = [path for path in paths if not record_of(path).exists()]
+        lacking = [path for path in paths if not _record_for(path, files).exists()]
+        for path in [path for path in lacking if record_of(path).exists()]:
+            lacking.remove(path)  # version 0.3 wrote a record beside it, which names its target
+            if (record := Record.read(record_of(path))).target == files.folder.name:
+                record.save(_record_for(path, files))
         if lacking and (reason := _adopt(mark, {path: _rows_of(path) for path in paths}, files)):
             for path in lacking:
                 print(f"Not used: {path.as_posix()}, because {reason}.")
 
-    records = {path: Record.read(path) for path in sorted(RESULTS.glob(f"{RECORD}-*.json"))}
-    return {path: record for path, record in records.items() if record.target == files.folder.name}
+
+def located(path: Path) -> Path:
+    """Such a list stays where that version wrote it, unless the reader has moved it."""
+    return RESULTS / path.name if re.fullmatch(NAME, path.name) and not path.exists() else path
+
+
+def _record_for(path: Path, files: Files) -> Path:
+    return files.folder / record_of(path).name
 
 
 def _adopt(mark: str, lists: dict[Path, pd.DataFrame], files: Files) -> str:
@@ -65,7 +75,7 @@ def _adopt(mark: str, lists: dict[Path, pd.DataFrame], files: Files) -> str:
         if changes := sameness.changes(shared, table, table.index.get_indexer(rows.index)):
             return (
                 f"{sameness.described(changes)}. If it is this target's, undo that edit for one "
-                "run, with ID set"
+                "run, with ID set. If not, move it into its own target's folder"
             )
     listed = pd.concat([rows[~rows.index.duplicated()] for rows in lists.values()])
     listed = listed[~listed.index.duplicated()]
@@ -77,12 +87,13 @@ def _adopt(mark: str, lists: dict[Path, pd.DataFrame], files: Files) -> str:
         return "it was drawn under another PREDICTION or SCORE. Set those back for one run"
 
     for path, rows in lists.items():
-        if not record_of(path).exists():
+        if not _record_for(path, files).exists():
             # The file may have been sorted since, but its first order can be worked out again.
             ids = order[order.index.isin(rows.index)].sample(frac=1, random_state=0).index
             chances = cell.map(cell[ids].value_counts() / cell.value_counts()).fillna(0)
             shown = shown_ids(ids, files, None)
-            Record.of(Draw(ids, chances), [FOR_THE_RISK], files, None, shown).save(record_of(path))
+            record = Record.of(Draw(ids, chances), [FOR_THE_RISK], files, None, shown)
+            record.save(_record_for(path, files))
     return ""
 
 

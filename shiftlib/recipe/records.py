@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +24,7 @@ from shiftlib.recipe.reading import LIST, Files
 from shiftlib.study.draws import Draw
 
 RECORD = "draw"
-FORMAT = 4  # of the course folder. Format 3 is the same, without `reach`.
+FORMAT = 4  # of the course folder. Format 3 is the same, without the last two fields.
 MARK_LENGTH = 6  # hexadecimal digits: short to type, and two edits share them once in 16 million
 
 AimKey = list[str]  # what a list was drawn for: a setting's name, and the columns or class in it
@@ -46,6 +46,7 @@ class Record:
     rows: dict[str, list[str]]  # the listed rows as they were written, by column
     opinions: list[str]  # which of those columns came from a classifier
     reach: list[int] | None = None  # with several aims: a code for which could reach each row
+    former_ids: dict[str, list[str]] = field(default_factory=dict)  # under earlier settings of ID
 
     @classmethod
     def of(
@@ -108,15 +109,29 @@ class Record:
     def can_be_vouched_for(self, changes: list[Changed], files: Files) -> bool:
         """Without IDs, only columns that no classifier made can show that no row has moved."""
         if self.has_ids(files) or not changes:
+            former = [self.under(name) for name in self.former_ids if files.target.has(name)]
+            if any(len(old.changes(old.places_in(files), files)) < len(changes) for old in former):
+                return False  # today's IDs were renumbered
             return sum(change.column is None for change in changes) < len(self.listed)
         opinions = set(map(sameness.name, self.opinions + files.settings.opinions))
         varied = {sameness.name(name) for name, old in self.rows.items() if len(set(old)) > 1}
         changed = {sameness.name(change.column) for change in changes}
         return changed <= opinions and bool(varied - opinions)
 
+    def under(self, column: str | None) -> Record:
+        """With this column's IDs, if the record has ever held them."""
+        names = list(self.former_ids)
+        (place,) = sameness.named([column], names)
+        if place < 0 or self.id_column is None:
+            return self
+        former = self.former_ids | {self.id_column: self.ids}
+        ids = former.pop(names[place])
+        return replace(self, id_column=column, ids=ids, former_ids=former)
+
     def under_todays_ids(self, places: np.ndarray, files: Files) -> Record:
         """For an ID that was set or changed after the draw. Every listed row must be in place."""
         column, kept = files.settings.id, places >= 0
+        former = self.former_ids | ({self.id_column: self.ids} if self.id_column else {})
         return replace(
             self,
             id_column=column,
@@ -127,6 +142,7 @@ class Record:
                 n: old for n, old in self.rows.items() if sameness.name(n) != sameness.name(column)
             },
             reach=self.reach and np.array(self.reach)[kept].tolist(),
+            former_ids={name: np.array(ids)[kept].tolist() for name, ids in former.items()},
         )
 
 
@@ -150,8 +166,8 @@ def require_same_rows(records: dict[Path, Record], files: Files) -> dict[Path, n
         remedy = f'these are the same cases with the same true labels, add "{mark}" to SAME_ROWS'
         if not all(records[path].can_be_vouched_for(changes[path], files) for path in records):
             remedy = (
-                "it is not new, its rows may have moved: undo the edit, run once with ID set to a "
-                "column that names each row, and edit again"
+                "it is not new, its rows or their IDs have moved: undo the edit, run once with ID "
+                "set to a column that will not change, and edit again"
             )
         elif mark in settings.same_rows:
             files.say("The target was edited after a list was drawn, and vouched for.")

@@ -333,6 +333,7 @@ class Audited(NamedTuple):
 class Verdict(NamedTuple):
     gaps: Mapping[Hashable, Risk]  # each candidate's risk minus ours
     best: Hashable | None  # of those that look better than ours
+    tried: int  # in the whole report
     is_proven: bool
 
 

@@ -43,7 +43,7 @@ def answers(found: Findings) -> Iterator[Paragraph]:
         name, earlier = asked.earlier
         gap = risk and labelling.since(risk, earlier)
         change = _change(gap.estimate, _value(gap), units) if gap else "The change needs labels."
-        yield Paragraph(f"The {units.measure} was {units.risk(earlier)}. {change}", f"Since {name}")
+        yield Paragraph(f"Then it was {units.risk(earlier)}. {change}", f"Since {name}")
     choices = []
     if asked.rivals is not None:
         choices.append(("Rivals" if len(asked.rivals.gaps) > 1 else "Rival", asked.rivals, _quoted))
@@ -68,8 +68,9 @@ def _without_labels(found: Findings, units: Units) -> Iterator[Paragraph]:
     )
     yield from _estimates(found, units)
     yield Paragraph(
-        f"The truth may lie outside any {level_text(found.setting.level)} interval that rests on "
-        f'an "if": in {REAL_CASES} real cases, such intervals missed it {MISSED} the time.'
+        f'Neither "if" can be confirmed, so the truth may lie outside these '
+        f"{level_text(found.setting.level)} intervals. In a trial on {REAL_CASES} real cases, such "
+        f"intervals missed it {MISSED} the time."
     )
 
 
@@ -158,17 +159,19 @@ def _verdict(
     risk: Risk | None,
     units: Units,
 ) -> str:
-    gaps, best, is_proven = verdict
+    gaps, best, tried, is_proven = verdict
     unjudged = sum(gap.unlabelled_share == 1 for gap in gaps.values())
     if unjudged and not any(gap.labels for gap in gaps.values()):
         return "This needs labels on rows where the predictions differ."
-    rest = f" {unjudged} cannot be judged yet, for lack of labels." if unjudged else ""
+    rest = f" Labels are lacking for {unjudged} of the {len(gaps)}." if unjudged else ""
     if best is None and len(gaps) > 1:
         return f"None of the {len(gaps) - unjudged} looks better than today's classifier.{rest}"
 
     candidate = next(iter(gaps)) if best is None else best
     gap = gaps[candidate]
     change = f"changes the {units.measure} by {units.gap(_value(gap), gap.low, gap.high)}"
+    if best is None and gap.low > 0:
+        return f"Do not switch to {name(candidate)}. It {change}."
     if best is None:
         return f"There is no sign of a gain from {name(candidate)}. It {change}."
     if not is_proven:
@@ -177,13 +180,13 @@ def _verdict(
         )
         advice = "That could be luck, so confirm it with fresh labels before you switch."
         return f"{hope} {name(best)}. It {change}. {advice}{rest}"
-    saving = units.size(_value(gap), gap.low, gap.high) + ("" if units.is_rate else " per row")
+    saving = units.size(_value(gap), gap.low, gap.high)
     if risk is not None and not (risk.partial or gap.partial) and -gap.value < risk.value:
         saving = f"about {_share(-gap.value / risk.value)} of the {units.what}, or {saving}"
     if gap.value > top_gain:
         return f"A smaller gain comes from {name(best)}, which saves {saving}.{rest}"
-    tried = f" The gain holds after allowing for the {len(gaps)} tried." if len(gaps) > 1 else ""
-    return f"Switch to {name(best)}. That saves {saving}.{tried}{rest}"
+    holds = f" The gain holds after allowing for the {tried} tried." if tried > 1 else ""
+    return f"Switch to {name(best)}. That saves {saving}.{holds}{rest}"
 
 
 def _basis(found: Findings) -> str:
@@ -212,7 +215,8 @@ def _next_step(found: Findings, units: Units) -> str:
     if found.needed is None or (risk is not None and risk.labels == rows):
         return ""
     margin, total = found.needed
-    within = f"±{in_full(100 * margin, 3)}%" if units.is_rate else f"±{in_full(margin, 3)}"
+    size = in_full(100 * margin if units.is_rate else margin, 3)
+    within = f"±{size}" + (" point" if size == "1" else " points") * units.is_rate
     if total > rows:
         return f"A margin of {within} would need more labels than there are rows."
     if risk is None:
@@ -286,7 +290,7 @@ def _groups(column: Hashable, table: pd.DataFrame | None, units: Units) -> Block
 def _before(risk: float, rows: int, units: Units) -> str:
     """It has no interval, so it says when it rests on few rows."""
     if rows == 0:
-        return "none"
+        return "not known"
     return units.number(risk) + (f" in {counted(rows, 'row')}" if rows < SPARSE else "")
 
 
@@ -377,7 +381,7 @@ def _quoted(name: object) -> str:
 def _share(share: float, like: float | None = None) -> str:
     """`like` is the estimate of which this is an end, so that the two have the same decimals."""
     if np.isnan(share):
-        return "none"
+        return "undefined"
     like = share if like is None else like
     return f"{share:.1%}" if 0 < round(min(like, 1 - like), 9) < NEAR_AN_END else f"{share:.0%}"
 
@@ -429,7 +433,9 @@ class Units(NamedTuple):
     def size(self, value: float | None, low: float, high: float) -> str:
         """A gap whose direction the sentence gives."""
         nearer, further = sorted([abs(low), abs(high)])
-        return self.gap(value and abs(value), nearer, further, sign="")
+        return self.gap(value and abs(value), nearer, further, sign="") + " per row" * (
+            not self.is_rate
+        )
 
     def _digits(self, value: float, sign: str) -> str:
         value = round(value, 12) * (100 if self.is_rate else 1)

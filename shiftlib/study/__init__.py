@@ -152,6 +152,7 @@ class Study:
             chances=pd.Series(chances, self._rows.ids),
             remembered=draws.remembered(self._rows, chosen),
             id_column=self._rows.id,
+            predicted=predicted,
         )
 
     def with_labels(self, answers: pd.Series, draw: Draw | Literal["random"]) -> Study:
@@ -277,17 +278,20 @@ class Study:
         asked = findings.Asked(
             groups={name: self._groups(name) for name in rows.names(groups, "groups")}
         )
-        if rival is not None:
-            verdict = self._verdict(self._rivals(rival))
-            gaps = {name: verdict.gaps[name] for name in rivals.best_first(verdict.gaps)}
-            asked = replace(asked, rivals=verdict._replace(gaps=gaps))
+        named = {} if rival is None else self._rivals(rival)
+        rules: rivals.Candidates = {}
         if thresholds is not None:
             if not isinstance(thresholds, list | tuple) or len(thresholds) != 2:
                 raise InvalidInput(f"thresholds must be a column and a class, not {thresholds!r}.")
             column, positive = thresholds
-            verdict = self._verdict(self._rules(column, positive))
+            rules = self._rules(column, positive)
             positive = self.problem.classes[self._rows.position_of(positive, "positive")]
+            verdict = self._verdict(rules, tried=len(named) + len(rules))
             asked = replace(asked, sweep=(column, positive, verdict))
+        if named:
+            verdict = self._verdict(named, tried=len(named) + len(rules))
+            gaps = {name: verdict.gaps[name] for name in rivals.best_first(verdict.gaps)}
+            asked = replace(asked, rivals=verdict._replace(gaps=gaps))
         if earlier is not None:
             risk = self._earlier_risk(earlier)
             asked = replace(asked, earlier=(earlier._names[1], risk))
@@ -350,13 +354,13 @@ class Study:
     def _is_list(self, rival: Rivals) -> bool:
         """A tuple may be one column's name."""
         is_column = pd.api.types.is_hashable(rival) and rival in self._rows.target
-        return pd.api.types.is_list_like(rival) and not is_column
+        return pd.api.types.is_list_like(rival) and not (is_column or isinstance(rival, pd.Series))
 
     def _rivals(self, rival: Any) -> rivals.Candidates:
         names = rows.names(rival, "rival") if self._is_list(rival) else [rival]
         if not names:
             raise InvalidInput("rival is an empty list. Name a column of predictions.")
-        return {name: self._rows.predictions_in(name, "rival") for name in names}
+        return dict(zip(names, [self._rows.predictions_in(name, "rival") for name in names]))
 
     def _rules(self, column: Hashable, positive: Hashable) -> rivals.Candidates:
         if len(classes := self.problem.classes) != 2:
@@ -372,8 +376,8 @@ class Study:
     def _compared(self, candidates: rivals.Candidates) -> dict[Hashable, rivals.Comparison]:
         return rivals.each_compared(self.problem, self._labels.sample, candidates, self._level)
 
-    def _verdict(self, candidates: rivals.Candidates) -> findings.Verdict:
-        return rivals.verdict(self.problem, self._labels.sample, candidates, self._level)
+    def _verdict(self, candidates: rivals.Candidates, tried: int) -> findings.Verdict:
+        return rivals.verdict(self.problem, self._labels.sample, candidates, tried, self._level)
 
 
 def _table(first_columns: pd.DataFrame, risks: list, note: str = "") -> NotedFrame:

@@ -15,6 +15,11 @@ from shiftlib.labelling import guessed_sigma, neyman
 from shiftlib.problem import Problem
 from shiftlib.study.rows import Rows
 
+USE_IDS = (
+    "If the target was sorted and renumbered, put its index back. To label rows that may be "
+    "edited, pass a column of IDs as id, to both studies."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Draw:
@@ -23,6 +28,7 @@ class Draw:
     aims: np.ndarray | None = None  # in a list of several aims: a code for which reach each row
     remembered: pd.DataFrame | None = None  # the listed rows, without prediction and score
     id_column: Hashable | None = None
+    predicted: np.ndarray | None = None  # of every target row, then
 
     def __repr__(self) -> str:
         among = np.count_nonzero(self.chances)
@@ -72,11 +78,13 @@ def require_fitting(draw: Draw, places: np.ndarray, rows: Rows) -> None:
     if draw.id_column not in rows.target:  # it may have become the index
         then = then.loc[:, [name != draw.id_column for name in then]]
     if changes := sameness.changes(then, rows.target, places):
-        raise InvalidInput(
-            f"The draw is for other rows: {sameness.described(changes)}.",
-            "If the target was sorted and renumbered, put its index back. To label rows that may "
-            "be edited, pass a column of IDs as id, to both studies.",
-        )
+        raise InvalidInput(f"The draw is for other rows: {sameness.described(changes)}.", USE_IDS)
+    if then.columns.empty and draw.predicted is not None:
+        # With no other column to go by, a shuffle shows as the same predictions in other places.
+        before = draw.predicted[draw.chances.index.get_indexer(draw.ids)]
+        same_counts = np.array_equal(np.sort(draw.predicted), np.sort(rows.predicted))
+        if same_counts and (before != rows.predicted[places]).any():
+            raise InvalidInput("The draw is for other rows: the predictions have moved.", USE_IDS)
 
 
 def _without_outputs(table: pd.DataFrame, rows: Rows) -> pd.DataFrame:

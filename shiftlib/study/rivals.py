@@ -45,19 +45,21 @@ def each_compared(
     return {name: compared(problem, sample, rival, level) for name, rival in candidates.items()}
 
 
-def verdict(problem: Problem, sample: Sample, candidates: Candidates, level: float) -> Verdict:
+def verdict(
+    problem: Problem, sample: Sample, candidates: Candidates, tried: int, level: float
+) -> Verdict:
     """Which candidate to switch to, if any.
 
     The best of several looks better than it is. So a gain is proven only if it holds when the
-    chance of a false alarm is shared among all the candidates.
+    chance of a false alarm is shared among all that were `tried`: rivals and thresholds together.
     """
-    strict = 1 - (1 - level) / len(candidates)
+    strict = 1 - (1 - level) / tried
     gaps = each_compared(problem, sample, candidates, level)
     hopeful = [name for name in best_first(gaps) if gaps[name].labels and gaps[name].value < 0]
     for name in hopeful:
         if compared(problem, sample, candidates[name], strict).high < 0:
-            return Verdict(gaps, name, is_proven=True)
-    return Verdict(gaps, hopeful[0] if hopeful else None, is_proven=False)
+            return Verdict(gaps, name, tried, is_proven=True)
+    return Verdict(gaps, hopeful[0] if hopeful else None, tried, is_proven=False)
 
 
 def best_first(gaps: Mapping[Hashable, Risk]) -> list[Hashable]:

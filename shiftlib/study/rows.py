@@ -137,7 +137,9 @@ def checked(
         arguments.named_table(target, "target"),
     )
     for sample, table in (("source", source), ("target", target)):
-        if not isinstance(table, pd.DataFrame) or table.empty:
+        if not isinstance(table, pd.DataFrame):
+            raise InvalidInput(f"{sample} must be a DataFrame, not {arguments.kind_of(table)}.")
+        if table.empty:
             raise InvalidInput(f"{sample} must be a DataFrame with at least one row.")
         for argument, columns in shared.items():
             for name in columns:
@@ -179,7 +181,9 @@ def names(given: Iterable[Hashable], argument: str) -> list[Hashable]:
 
 
 def column(table: pd.DataFrame, name: Hashable, argument: str, sample: str = "target") -> pd.Series:
-    times = list(table.columns).count(name) if pd.api.types.is_hashable(name) else 0
+    if not pd.api.types.is_hashable(name):
+        raise InvalidInput(f"{argument} must be a column's name, not {arguments.kind_of(name)}.")
+    times = list(table.columns).count(name)
     if times != 1:
         raise InvalidInput(
             f"{argument} names {name!r}, but the {sample} has {times or 'no'} such columns. "

@@ -403,15 +403,18 @@ def test_a_full_disk_leaves_no_part_of_a_record_a_list_or_a_report(monkeypatch, 
 def test_the_advice_for_a_damaged_and_then_lost_record_works():
     run(**MINE)
     path, _ = fill()
+    run(**MINE | {"BUDGET": 90})
+    later = fill(2)[0], Path("results/t/draw-2.json")
     before, _ = risk()
     record = Path("results/t/draw-1.json")
     record.write_text(record.read_text()[:500])
     assert record.name in stop()
     record.unlink()
     assert record.name in stop() and not record.exists()
-    path.rename("mine.csv")
+    moved = {place: place.rename(place.name) for place in (path, *later)}
     run(**MINE)
-    Path("mine.csv").replace(path)
+    for place, aside in moved.items():
+        aside.replace(place)
     assert risk()[0] == before
 
 
@@ -448,7 +451,8 @@ def test_an_earlier_batch_is_measured_by_its_own_lists():
 def test_an_earlier_batch_needs_labels_and_another_name():
     write(name="old.csv")
     assert "EARLIER_CSV has no labels" in stop(EARLIER_CSV="old.csv")
-    assert "EARLIER_CSV is the same file" in stop(EARLIER_CSV="t.csv")
+    assert "results/t." in stop(EARLIER_CSV="t.csv")
+    assert "is a list" in stop(EARLIER_CSV="results/t/to-label-1.csv")
 
 
 def test_a_list_is_no_source():
@@ -480,3 +484,21 @@ def test_ids_may_come_late_lose_their_zeros_and_be_renamed():
 def test_a_score_that_is_also_a_feature_stays_hidden():
     run(**MINE | {"FEATURES": ["score", "age"]})
     assert "score" not in read_list()[1]
+
+
+def test_a_renumbered_id_cannot_be_vouched_for_while_the_former_one_knows_better():
+    write(target=BLIND.assign(n=range(len(BLIND))))
+    run(**MINE)
+    fill()
+    before, _ = risk(ID="n")
+    write(target=BLIND.sort_values("age").assign(n=range(len(BLIND))))
+    assert marks(stop(ID="n")) == []
+    assert risk(ID="case")[0].value == pytest.approx(before.value)
+
+
+def test_an_earlier_batch_needs_neither_todays_id_nor_its_score():
+    write(target=BLIND[["prediction", "age"]], name="old.csv")
+    run(**MINE | {"TARGET_CSV": "old.csv", "ID": None, "SCORE": None})
+    path, table = read_list()
+    table.assign(**{"true label": "stay"}).to_csv(path, index=False)
+    assert "Since old" in run(**MINE, EARLIER_CSV="old.csv")[0]["report"].summary

@@ -278,7 +278,7 @@ def test_the_old_figures_stand_beside_the_new():
 def test_unsure_rows_do_not_hand_the_sweep_to_a_worse_threshold():
     study = incomes(100, unsure=(3, 9, 20, 40, 60), loss=COSTS)
     assert re.match(
-        r"Switch to .* 0.23 ", answer(study.report(thresholds=("score", "high")), "Thr")
+        r"Switch to .* 0.23\.", answer(study.report(thresholds=("score", "high")), "Thr")
     )
 
 
@@ -324,3 +324,15 @@ def test_of_a_rival_and_a_threshold_only_the_larger_gain_says_to_switch():
         report = study.report(rival=rival, thresholds=("score", "high"))
         assert report.summary.count("saves") == 2 and report.summary.count("Switch") == 1
         assert "Switch" in answer(report, lead)
+
+
+def test_a_threshold_does_not_become_proven_by_being_named_as_a_rival():
+    target = TARGET.assign(rule=np.where(TARGET.score >= 0.32, "high", "low"))
+    verdicts = set()
+    for seed in range(12):
+        study = incomes(100, target, rng=seed, loss={("high", "low"): 3})
+        if study.compare("rule").high < 0:
+            verdicts.add(
+                "saves" in answer(study.report(rival="rule", thresholds=("score", "high")), "Rival")
+            )
+    assert False in verdicts

@@ -504,3 +504,14 @@ def test_several_rivals_share_a_list_and_are_ranked():
     assert list(table) == ["share", "value", "low", "high"]
     for name, row in table.iterrows():
         assert row.tolist() == [getattr(study.compare(name), column) for column in table]
+
+
+def test_a_shuffle_is_seen_even_with_nothing_but_the_classifiers_columns():
+    def study_of(rows):
+        return sl.Study(OLD, rows[["g", "score"]], label="y", prediction="g", score="score")
+
+    draw = study_of(NEW).draw(100, rng=0)
+    answers = NEW.y[draw.ids]
+    assert study_of(NEW.assign(g=NEW.rival)).with_labels(answers, draw).risk().labels == 100
+    with pytest.raises(sl.InvalidInput, match="other rows"):
+        study_of(NEW.sample(frac=1, random_state=0).reset_index()).with_labels(answers, draw)

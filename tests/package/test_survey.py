@@ -46,5 +46,5 @@ def test_a_reports_warning_states_the_surveys_record():
     ]
     missed = 1 - np.mean(held)
     words = {1: "about a quarter of", 2: "about half", 3: "about three quarters of"}
-    warning = f"in {len(SURVEY)} real cases, such intervals missed it {words[round(4 * missed)]}"
+    warning = f"on {len(SURVEY)} real cases, such intervals missed it {words[round(4 * missed)]}"
     assert warning in sl.report(sl.worked_example()).summary

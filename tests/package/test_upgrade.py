@@ -135,3 +135,26 @@ def test_the_last_releases_chapter_and_lists_still_work(checkout, tmp_path, aims
         reach = old_lists.reach(Record.read(Path("results/t/draw-1.json")), TARGET.index, files)
         kinds = (TARGET.prediction == "churn") + 2 * (TARGET.prediction != TARGET.trees)
         assert pd.factorize(reach)[0].tolist() == pd.factorize(kinds)[0].tolist()
+
+
+def test_old_lists_follow_their_targets_folder_and_a_copy_cannot_take_them(audited_risk):
+    shutil.copy("t.csv", "copy.csv")
+    upgraded(TARGET_CSV="copy.csv")
+    assert upgraded()[0].risk == pytest.approx(audited_risk)
+    Path("t.csv").rename("march.csv")
+    Path("results/t").rename("results/march")
+    assert upgraded(TARGET_CSV="march.csv", SCORE=None)[0].kind == "audit"
+
+
+def test_old_lists_that_the_last_release_gave_a_record_still_count(audited_risk, checkout):
+    code = (
+        "from shiftlib import recipe; import json; "
+        f"cells = json.load(open({str(checkout('4d3ab50') / 'notebooks' / RECIPE)!r}))['cells']; "
+        "exec(''.join(cells[1]['source'])); "
+        f"recipe.keep_lists(recipe.read_files(globals() | {THEIRS!r}))"
+    )
+    environment = os.environ | {"PYTHONPATH": str(checkout("4d3ab50"))}
+    subprocess.run([sys.executable, "-c", code], env=environment, check=True)
+    assert len(list(Path("results").glob("draw-*.json"))) == 2
+    assert upgraded()[0].risk == pytest.approx(audited_risk)
+    assert upgraded(PREDICTION="trees")[0].kind == "audit"
