@@ -24,6 +24,8 @@ def risk_chart(rows: Sequence[Row], units: Units) -> Picture:
     axes = picture.panel(0.04, 0.96, AXIS_HEIGHT / height, 1, yticks=[])
     for place, (row, caption) in enumerate(zip(rows, captions)):
         style = _style(row)
+        if place:  # or a name could be read with the bar above it
+            axes.axhline(place - 0.7, color=SOURCE.colour, alpha=0.3, linewidth=0.8)
         axes.remark(0, place - 0.42, caption, style, ha="left", size=TYPE_SIZE, bbox=ON_WHITE)
         axes.interval(place, row.risk, (row.low, row.high), style)
         if row.low is None and row.risk is not None:

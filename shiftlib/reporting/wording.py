@@ -176,7 +176,7 @@ def _verdict(
         return f"There is no sign of a gain from {name(candidate)}. It {change}."
     if not is_proven:
         hope = (
-            f"The best of {len(gaps)} looks to be" if len(gaps) > 1 else "There may be a gain from"
+            f"The best of {len(gaps)} looks to be" if len(gaps) > 1 else "There is no clear gain from"
         )
         advice = "That could be luck, so confirm it with fresh labels before you switch."
         return f"{hope} {name(best)}. It {change}. {advice}{rest}"
