@@ -6,8 +6,11 @@ import unicodedata
 DISPLAY = re.compile(r"^```.*?^```|^\$\$(.+?)\$\$$", re.DOTALL | re.MULTILINE)
 ALIGNED = re.compile(r"\s*\\begin\{aligned\}(.*)\\end\{aligned\}\s*", re.DOTALL)
 BRACKETS = r"\((?:(?!\\right|\\[bB]ig)[^(){}]){1,30}\)"  # a short pair, of the ordinary size
-# Pandoc's translation to Typst spaces these two constructs badly.
-TYPST_SPACING = {r"\lvert": r"\left|", r"\rvert": r"\right|", "&& ": r"&& \quad "}
+# Pandoc's translation to Typst spaces these constructs badly.
+TYPST_SPACING = {
+    **{r"\lvert": r"\left|", r"\rvert": r"\right|", "&& ": r"&& \quad "},
+    **{r"\big(": r"\left(", r"\big)": r"\right)", r"\Big(": r"\left(", r"\Big)": r"\right)"},
+}
 COLOUR = r"\\textcolor\{.*?\}"  # which it cannot translate at all
 NESTING = {"{": 1, r"\begin": 1, r"\left": 1, "}": -1, r"\end": -1, r"\right": -1}
 SYMBOLS = {

@@ -14,6 +14,9 @@ const RENAMED = new Map([
   ["back-to-the-hospital", "moving-the-threshold"],
   ["a-threshold-on-a-probability", "a-threshold-on-a-score"],
   ["what-is-already-settled", "the-game"],
+  ["settings", "your-settings"],
+  ["reading-the-report", "a-worked-example"],
+  ["filling-in-a-list", "run-label-and-run-again"],
 ]);
 
 // Versions 0.2 and 0.3 kept an option's number, under the text of the whole question. That text

@@ -137,6 +137,7 @@ def test_a_line_may_not_break_in_short_brackets_and_sized_ones_are_left_alone():
 def test_print_spaces_the_formulas_and_leaves_a_command_alone():
     code = "```sh\nmake && run\n```\n`a && b`"
     assert for_typst(f"{code} $$x && y$$") == f"{code} $$x && \\quad y$$"
+    assert for_typst(r"$\Big( x \Big)$") == r"$\left( x \right)$"
     assert for_typst(r"$\textcolor{#0072b2}{x}$") == "${x}$"
 
 
