@@ -217,5 +217,5 @@ def test_the_book_has_a_report_with_its_chart_and_its_table(site):
         n for n, page in enumerate(pages) if "Estimates without labels" in page.extract_text()
     )
     assert pages[index].images or pages[index - 1].images
-    around = "".join(page.extract_text() for page in pages[index : index + 2])
-    assert "ClassOldshareSharePrecisionRecall" in squeezed(around)
+    around = "".join(page.extract_text() for page in pages[index - 1 : index + 2])
+    assert re.search(r"share\d+%.*precision\d+%.*recall\d+%", squeezed(around))
