@@ -176,9 +176,11 @@ def _verdict(
         return f"There is no sign of a gain from {name(candidate)}. It {change}."
     if not is_proven:
         hope = (
-            f"The best of {len(gaps)} looks to be" if len(gaps) > 1 else "There is no clear gain from"
+            f"The best of {len(gaps)} looks to be"
+            if len(gaps) > 1
+            else "There is a possible gain from"
         )
-        advice = "That could be luck, so confirm it with fresh labels before you switch."
+        advice = "That could be luck, so confirm the gain with fresh labels before you switch."
         return f"{hope} {name(best)}. It {change}. {advice}{rest}"
     saving = units.size(_value(gap), gap.low, gap.high)
     if risk is not None and not (risk.partial or gap.partial) and -gap.value < risk.value:
