@@ -115,8 +115,7 @@ def test_an_edit_of_a_listed_row_needs_one_confirmation_which_rewrites_nothing(e
     write(target=edited)
     mark = marks(stop())
     labels = 60 - len(BLIND) + len(edited)
-    assert risk(SAME_ROWS=mark)[0].labels == labels
-    assert files.items() <= stored().items()
+    assert risk(SAME_ROWS=mark, BUDGET=0)[0].labels == labels and stored() == files
 
     # The mark is for the listed rows alone, and for this version of them.
     unlisted = edited.age.where(is_listed(edited), 99)
