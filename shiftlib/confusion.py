@@ -24,7 +24,7 @@ from shiftlib.intervals import Estimate, added, fraction, wilson
 from shiftlib.label import LabelShiftRisk
 from shiftlib.labelling import Audit, Risk, audit, audited_mean
 from shiftlib.problem import Problem, require_valid
-from shiftlib.resampling import RESAMPLES, bootstrap, middle, refits
+from shiftlib.resampling import RESAMPLES, interval_from, middle, refits
 
 METRICS = ("precision", "recall", "f1", "share")
 
@@ -177,11 +177,18 @@ def under_model(problem: Problem, name: str, level: float, rng: np.random.Genera
 
 
 def with_shares(found: Measures, problem: Problem, model: str, level: float) -> Measures:
-    """A class's share is a risk, with a loss of 1 on that class. So `bootstrap` gives its ends."""
-    low, high, k = found.low.copy(), found.high.copy(), len(problem.classes)
+    """A class's share is a risk, with a loss of 1 on that class. So it has `bootstrap`'s ends."""
+    shift, k = MODELS[model], len(problem.classes)
+    table = shift.view(problem).table
+    fits = refits(shift, table, RESAMPLES, np.random.default_rng(0))
+    batches = [(worlds.sum(axis=WITHIN_CLASS), sizes) for worlds, sizes, _ in fits]
+    shares, sizes = (np.concatenate(parts) for parts in zip(*batches))
+
+    low, high = found.low.copy(), found.high.copy()
     for y, is_y in enumerate(np.eye(k)):
-        costed = replace(problem, loss=np.outer(is_y, np.ones(k)))
-        ends = bootstrap(costed, model, level=level, rng=0)  # the same resamples for every class
+        costed = replace(table, loss=np.outer(is_y, np.ones(k)))
+        same_luck = np.random.default_rng(1)  # so that two classes' ends mirror each other
+        ends = interval_from(shares[:, y], sizes, shift, costed, level, same_luck)
         low[y, METRICS.index("share")], high[y, METRICS.index("share")] = ends.low, ends.high
     return found._replace(low=low, high=high)
 

@@ -95,20 +95,33 @@ def bootstrap(
     require_valid(problem, level)
     shift, rng = MODELS[model], arguments.generator(rng)
     table = shift.view(problem).table
-    estimate = shift.estimate(table)  # raises if the original counts give none
+    shift.estimate(table)  # raises if the original counts give none
 
     batches = [
         ((fits.worlds * table.losses).sum(axis=(1, 2)), fits.sizes)
         for fits in refits(shift, table, resamples, rng)
     ]
     risks, sizes = (np.concatenate(parts) for parts in zip(*batches))
+    return interval_from(risks, sizes, shift, table, level, rng)
+
+
+def interval_from(
+    risks: np.ndarray,
+    sizes: np.ndarray,
+    shift: Model,
+    table: Problem,
+    level: float,
+    rng: np.random.Generator,
+) -> BootstrapInterval:
+    """The middle of the resamples' risks, with the allowances that `bootstrap` describes."""
+    estimate = shift.estimate(table)
     unknown = leftover(1 - sizes.sum(axis=1))  # the share that each resample could not estimate
     down, up = _allowance_for_small_counts(shift, table, risks, unknown, rng)
 
     lows, highs = (risks + unknown * loss for loss in (table.loss.min(), table.loss.max()))
     held: list = [estimate.value, *middle(lows + down, highs + up, level)]
     if isinstance(estimate, LabelShiftRisk) and estimate.constrained:
-        at_the_edge = _risks_at(estimate.prevalence, table, resamples, rng)
+        at_the_edge = _risks_at(estimate.prevalence, table, len(risks), rng)
         held += middle(at_the_edge + down, at_the_edge + up, level)
     low, high, limited = limit_ends(min(held), max(held), table.loss)
     return BootstrapInterval(

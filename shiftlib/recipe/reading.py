@@ -54,6 +54,9 @@ def read(settings: Settings) -> Files:
     groups = [column for column in settings.groups if old.has(column)]
     columns = [settings.label, *settings.columns(*IN_BOTH), *groups]
     source = _converted(old, columns, settings, settings.source_options)
+    # Of a large source's text, only the spelling of its classes need stay in memory.
+    spelt = [old.column(name).name for name in (settings.label, settings.prediction)]
+    old = old._replace(table=old.table[spelt].copy())
     new = _sheet(settings.target_csv, settings.columns(*IN_TARGET, "ID"), settings.target_options)
     as_read = _converted(new, settings.columns(*IN_TARGET), settings, settings.target_options)
 
