@@ -85,10 +85,12 @@ class Explorer(AnyWidget):
         """Do what a view asks, and send all that changes in one message, even after an error."""
         with self.hold_sync():
             self.answered = id
-            if action == "move":
-                steps = values_of(self.controls[name])
-                # A track may have shrunk since the view last heard of it.
-                self.controls[name].value = steps[min(value, len(steps) - 1)]
+            if action in ("move", "step"):
+                control = self.controls[name]
+                steps = values_of(control)
+                # A step starts from our setting, which the view may not have heard of yet.
+                place = value + (knob(name, control)["position"] if action == "step" else 0)
+                control.value = steps[min(max(place, 0), len(steps) - 1)]  # a track may have shrunk
             elif action == "type":
                 self.prompt = take_typed(self.controls[name], value)
             elif action == "set up":

@@ -11,7 +11,9 @@ function requests(model) {
   return {
     ask(action, name = null, value = null) {
       const last = queue.at(-1);
-      if (queue.length > 1 && action === "move" && last.action === action && last.name === name) queue.pop();
+      const follows = queue.length > 1 && last.action === action && last.name === name;
+      if (follows && action === "move") queue.pop();
+      if (follows && action === "step") value += queue.pop().value;
       queue.push({action, name, value, id: Math.random()});
       if (queue.length === 1) model.send(queue[0]);
     },
@@ -41,9 +43,8 @@ function slider(row, {name, words}, ask) {
     if (typing) ask("type", name, box.value);
     typing = false;
   }
-  const move = () => ask("move", name, track.valueAsNumber);
 
-  track.oninput = move;
+  track.oninput = () => ask("move", name, track.valueAsNumber);
   track.onkeydown = ({key}) => { if (key.length === 1) box.focus(); };  // a character, or a paste
   // Whatever is typed replaces what the box shows, however the reader came to it.
   box.onfocus = () => box.select();
@@ -63,8 +64,7 @@ function slider(row, {name, words}, ask) {
     } else if (event.key === "ArrowUp" || event.key === "ArrowDown") {
       event.preventDefault();
       typing = false;
-      track.stepUp(event.key === "ArrowUp" ? 1 : -1);
-      move();
+      ask("step", name, event.key === "ArrowUp" ? 1 : -1);
     }
   };
 

@@ -206,6 +206,13 @@ def test_a_sign_a_point_or_a_paste_after_tab_is_read_in_full(page, gallery):
     boxes_show(explorer, "1.5", "1.5")
     page.keyboard.press("ArrowUp")
     boxes_show(explorer, "1.5", "2")
+    # An arrow steps from what was just typed, even before the kernel has answered.
+    sharpness.fill("0.5")
+    sharpness.evaluate(
+        """box => ["Enter", "ArrowUp"].forEach(key =>
+            box.dispatchEvent(new KeyboardEvent("keydown", {key})))"""
+    )
+    boxes_show(explorer, "1.5", "0.75")
 
 
 def test_a_second_click_on_a_box_replaces_its_number_too(page, gallery):
