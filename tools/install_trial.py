@@ -55,8 +55,8 @@ def wheel_trial(package: str, scripts: Path, home: Path) -> None:
 
     edited = chapters[1].read_bytes().replace(b"answer = ...", b"answer = 0.2")
     chapters[1].write_bytes(edited)
-    assert chapters[1].name in run(scripts, home, "shiftlib", "lab", "--no-start")
-    assert chapters[1].read_bytes() == edited
+    run(scripts, home, "shiftlib", "lab", "--no-start")
+    assert chapters[1].read_bytes() == edited and not list(course.glob("*-new*"))
 
 
 if __name__ == "__main__":
